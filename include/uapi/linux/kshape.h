@@ -1,0 +1,280 @@
+/* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
+/*
+ * The ABI of /dev/kshape.  docs/abi.md is its manual.
+ *
+ * Structures may grow at the end.  The kernel takes the size from the command
+ * number, and refuses unknown flags and nonzero bytes that it does not know.
+ */
+#ifndef _UAPI_LINUX_KSHAPE_H
+#define _UAPI_LINUX_KSHAPE_H
+
+#include <linux/ioctl.h>
+#include <linux/types.h>
+
+/* Limits, each with the error for passing it. */
+#define KSHAPE_NAME_MAX		63		/* bytes in a store's name: EINVAL */
+#define KSHAPE_DEPTH_MAX	1000		/* levels of a path plus its document: ELOOP */
+#define KSHAPE_KEY_MAX		(1U << 20)	/* bytes in a key: ENAMETOOLONG */
+#define KSHAPE_PATH_MAX		(1U << 21)	/* bytes in an encoded path: ENAMETOOLONG */
+#define KSHAPE_STRING_MAX	(1U << 26)	/* bytes in a string: EMSGSIZE */
+#define KSHAPE_ENTRIES_MAX	(1U << 24)	/* entries of a Map, Set or object: EOVERFLOW */
+#define KSHAPE_ELEMENTS_MAX	(1U << 27)	/* length of an array: EOVERFLOW */
+#define KSHAPE_HANDLES_MAX	(1U << 20)	/* handles of one descriptor: EMFILE */
+
+/* Types of value.  KSHAPE_ABSENT says that there is none, and cannot be stored. */
+#define KSHAPE_ABSENT		0
+#define KSHAPE_UNDEFINED	1
+#define KSHAPE_NULL		2
+#define KSHAPE_BOOLEAN		3
+#define KSHAPE_INT		4	/* -2^63 to 2^63-1 */
+#define KSHAPE_UINT		5	/* in results, only 2^63 to 2^64-1 */
+#define KSHAPE_DOUBLE		6	/* in results, only what neither of those can hold */
+#define KSHAPE_STRING		7
+#define KSHAPE_MAP		8
+#define KSHAPE_SET		9
+#define KSHAPE_ARRAY		10
+#define KSHAPE_OBJECT		11
+#define KSHAPE_DOCUMENT		255	/* only as the value of an operation */
+
+/* A string of up to this many bytes travels inside its datum. */
+#define KSHAPE_INLINE_MAX	8
+
+/**
+ * struct kshape_datum - one value, to or from the kernel
+ * @bits: 0 or 1 for a boolean; an integer; the bits of a double; the address of
+ *	  a document or a long string; the handle of a container; else 0
+ * @chars: the bytes of a string of up to %KSHAPE_INLINE_MAX, padded with zeros
+ * @type: a type of value
+ * @len: bytes of a string or document; in a result, the size of a container; else 0
+ */
+struct kshape_datum {
+	union {
+		__aligned_u64 bits;
+		char chars[KSHAPE_INLINE_MAX];
+	};
+	__u32 type;
+	__u32 len;
+};
+
+/*
+ * The wire format.  An item is a tag byte and its little-endian operand.  A
+ * document is one item; a path is any number of items that are not containers.
+ * A container's items follow its tag, up to KSHAPE_WIRE_END: the elements of an
+ * array, the members of a Set, or keys and values in turn.
+ */
+#define KSHAPE_WIRE_END		0
+#define KSHAPE_WIRE_UNDEFINED	1
+#define KSHAPE_WIRE_NULL	2
+#define KSHAPE_WIRE_FALSE	3
+#define KSHAPE_WIRE_TRUE	4
+#define KSHAPE_WIRE_INT32	5	/* 4 bytes */
+#define KSHAPE_WIRE_INT64	6	/* 8 bytes */
+#define KSHAPE_WIRE_UINT64	7	/* 8 bytes */
+#define KSHAPE_WIRE_DOUBLE	8	/* 8 bytes */
+#define KSHAPE_WIRE_STRING8	9	/* 1 byte of length, then the bytes */
+#define KSHAPE_WIRE_STRING32	10	/* 4 bytes of length, then the bytes */
+#define KSHAPE_WIRE_MAP		11
+#define KSHAPE_WIRE_SET		12
+#define KSHAPE_WIRE_ARRAY	13
+#define KSHAPE_WIRE_OBJECT	14	/* its keys are strings */
+
+/**
+ * struct kshape_create - make a store, and attach the descriptor for writing
+ * @name: letters, digits and "_.-", starting with a letter, padded with zeros;
+ *	  empty for a store that ends with its last descriptor
+ * @max_bytes: the quota, or 0 for a quarter of RAM
+ * @root_type: the type of the empty container at the root, or 0 for an object
+ * @mode: read and write permission bits, used with %KSHAPE_CREATE_MODE; else 0600
+ * @flags: %KSHAPE_CREATE_MODE or 0
+ * @reserved: 0
+ */
+struct kshape_create {
+	char name[KSHAPE_NAME_MAX + 1];
+	__aligned_u64 max_bytes;
+	__u32 root_type;
+	__u32 mode;
+	__u32 flags;
+	__u32 reserved;
+};
+
+#define KSHAPE_CREATE_MODE	(1U << 0)
+
+/**
+ * struct kshape_name - a named store, to attach to or to destroy
+ * @name: padded with zeros
+ * @flags: %KSHAPE_OPEN_WRITE or 0 to attach; 0 to destroy
+ * @reserved: 0
+ */
+struct kshape_name {
+	char name[KSHAPE_NAME_MAX + 1];
+	__u32 flags;
+	__u32 reserved;
+};
+
+#define KSHAPE_OPEN_WRITE	(1U << 0)
+
+/**
+ * struct kshape_stat - a store's settings and use
+ * @id: never 0; given to %KSHAPE_IOC_LIST, the id to continue after
+ * @flags: 0
+ * @name: empty if the store has none
+ * @uid: the owner
+ * @gid: the group
+ * @mode: permission bits
+ * @root_type: the type of the root value
+ * @max_bytes: the quota
+ * @bytes: memory in use, which includes what waits for readers to finish
+ * @maps: Maps
+ * @sets: Sets
+ * @arrays: arrays
+ * @objects: objects
+ * @shapes: shapes, the empty one included
+ */
+struct kshape_stat {
+	__u32 id;
+	__u32 flags;
+	char name[KSHAPE_NAME_MAX + 1];
+	__u32 uid;
+	__u32 gid;
+	__u32 mode;
+	__u32 root_type;
+	__aligned_u64 max_bytes;
+	__aligned_u64 bytes;
+	__aligned_u64 maps;
+	__aligned_u64 sets;
+	__aligned_u64 arrays;
+	__aligned_u64 objects;
+	__aligned_u64 shapes;
+};
+
+/* Operations.  The target is what @handle, @path and @key lead to. */
+#define KSHAPE_OP_GET		0	/* @result is the target */
+#define KSHAPE_OP_SET		1	/* the target, new or not, becomes @value */
+#define KSHAPE_OP_DELETE	2	/* remove the target from its container */
+#define KSHAPE_OP_PUSH		3	/* append @value to the target array or Set */
+#define KSHAPE_OP_CLEAR		4	/* empty the target Map, Set or array */
+#define KSHAPE_OP_NEW		5	/* @result is a handle to an empty @value.type */
+#define KSHAPE_OP_CLOSE		6	/* give up @handle */
+#define KSHAPE_OP_DUMP		7	/* @result is a descriptor that reads the target */
+#define KSHAPE_OP_INSPECT	8	/* the same, for a description of the target */
+
+/* Open a handle for each container in the results; without it their @bits are 0. */
+#define KSHAPE_F_HANDLES	(1U << 0)
+
+/**
+ * struct kshape_op - one operation
+ * @code: a KSHAPE_OP_ value
+ * @flags: %KSHAPE_F_HANDLES for %KSHAPE_OP_GET, or 0
+ * @handle: where the path starts; 0 is the root
+ * @path: address of the keys to follow, in wire format; on an array, a negative
+ *	  index counts from the end
+ * @path_size: bytes at @path
+ * @buffer_size: bytes at @buffer
+ * @buffer: address for a long string in @result; if it is too small the error is
+ *	    ENOBUFS, and @result has the length
+ * @key: one more key to follow, unless its type is %KSHAPE_ABSENT
+ * @value: what to store
+ * @result: written by operations that have one.  After ENOENT, ENOTDIR, EDOM or
+ *	    EOPNOTSUPP its type is %KSHAPE_ABSENT, @len counts the keys that were
+ *	    followed, and @bits is the type of the value that they led to
+ */
+struct kshape_op {
+	__u16 code;
+	__u16 flags;
+	__u32 handle;
+	__aligned_u64 path;
+	__u32 path_size;
+	__u32 buffer_size;
+	__aligned_u64 buffer;
+	struct kshape_datum key;
+	struct kshape_datum value;
+	struct kshape_datum result;
+};
+
+/**
+ * struct kshape_batch - operations to run in order, up to the first that fails
+ * @ops: address of an array of &struct kshape_op.  A %KSHAPE_OP_GET that finds
+ *	 nothing does not fail here: its result is %KSHAPE_ABSENT
+ * @op_size: bytes in each
+ * @count: how many there are
+ * @done: set to how many succeeded
+ * @flags: 0
+ */
+struct kshape_batch {
+	__aligned_u64 ops;
+	__u32 op_size;
+	__u32 count;
+	__u32 done;
+	__u32 flags;
+};
+
+/**
+ * struct kshape_pair - a key and its value
+ * @key: in an array, the index
+ * @value: in a Set, true
+ */
+struct kshape_pair {
+	struct kshape_datum key;
+	struct kshape_datum value;
+};
+
+/**
+ * struct kshape_cursor - a place in a container's order; all zeros is the start
+ * @next: private
+ * @end: private
+ * @hint: private
+ * @flags: %KSHAPE_CURSOR_FOLLOW may be set at the start; the rest are results
+ *
+ * A cursor is plain data.  It holds nothing, and needs no release.
+ */
+struct kshape_cursor {
+	__aligned_u64 next;
+	__aligned_u64 end;
+	__u32 hint;
+	__u32 flags;
+};
+
+#define KSHAPE_CURSOR_FOLLOW	(1U << 0)	/* also visit entries added on the way */
+#define KSHAPE_CURSOR_STARTED	(1U << 1)
+#define KSHAPE_CURSOR_DONE	(1U << 2)
+
+/**
+ * struct kshape_many - get, set or read many pairs of one container
+ * @handle: the container; 0 is the root
+ * @flags: %KSHAPE_F_HANDLES when getting or reading, or 0
+ * @pairs: address of an array of &struct kshape_pair
+ * @count: how many there are
+ * @done: set to how many were done, also after an error
+ * @buffer: address for the long strings in the results
+ * @buffer_size: bytes at @buffer.  A pair that does not fit ends the call early;
+ *		 for the first pair the error is ENOBUFS, and this is set to its need
+ * @cursor: for %KSHAPE_IOC_READ, where to go on; else zeros
+ */
+struct kshape_many {
+	__u32 handle;
+	__u32 flags;
+	__aligned_u64 pairs;
+	__u32 count;
+	__u32 done;
+	__aligned_u64 buffer;
+	__aligned_u64 buffer_size;
+	struct kshape_cursor cursor;
+};
+
+#define KSHAPE_IOC_MAGIC	0xE7
+
+/* These need no store.  A descriptor attaches to one store, once. */
+#define KSHAPE_IOC_CREATE	_IOW(KSHAPE_IOC_MAGIC, 0, struct kshape_create)
+#define KSHAPE_IOC_OPEN		_IOW(KSHAPE_IOC_MAGIC, 1, struct kshape_name)
+#define KSHAPE_IOC_DESTROY	_IOW(KSHAPE_IOC_MAGIC, 2, struct kshape_name)
+#define KSHAPE_IOC_LIST		_IOWR(KSHAPE_IOC_MAGIC, 3, struct kshape_stat)
+
+/* These work on the attached store. */
+#define KSHAPE_IOC_STAT		_IOWR(KSHAPE_IOC_MAGIC, 4, struct kshape_stat)
+#define KSHAPE_IOC_OP		_IOWR(KSHAPE_IOC_MAGIC, 5, struct kshape_op)
+#define KSHAPE_IOC_BATCH	_IOWR(KSHAPE_IOC_MAGIC, 6, struct kshape_batch)
+#define KSHAPE_IOC_GET_MANY	_IOWR(KSHAPE_IOC_MAGIC, 7, struct kshape_many)
+#define KSHAPE_IOC_SET_MANY	_IOWR(KSHAPE_IOC_MAGIC, 8, struct kshape_many)
+#define KSHAPE_IOC_READ		_IOWR(KSHAPE_IOC_MAGIC, 9, struct kshape_many)
+
+#endif /* _UAPI_LINUX_KSHAPE_H */
