@@ -1,0 +1,81 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+#
+# Userspace and the entry points. The module's own rules are in Kbuild.
+
+KDIR ?= /lib/modules/$(shell uname -r)/build
+KERNEL ?= debug
+
+CFLAGS ?= -O2 -g
+USER_CFLAGS := -std=gnu11 -Wall -Wextra -D_GNU_SOURCE \
+	       -Iinclude/uapi -Itools/libkshape
+
+objects = $(patsubst %.c,build/obj/%.o,$(wildcard $(1)))
+
+LIBKSHAPE := build/lib/libkshape.a
+EXAMPLES := $(patsubst tools/%.c,build/%,$(wildcard tools/examples/*.c))
+
+.PHONY: all tools examples module demo test kunit lint user-cflags clean help
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: tools examples module ## the tools, and the module for this kernel or KDIR=
+
+tools: $(LIBKSHAPE) build/bin/kshapectl ## libkshape and kshapectl alone
+
+examples: $(EXAMPLES)
+
+module: ## the module alone, as build/native/kshape.ko
+	@tools/vm/build-module '$(KDIR)' build/native
+
+demo: ## a tour, in a virtual machine
+	@tools/packages @demo
+	@tools/vm/run -- tools/examples/demo
+
+test: ## every test, in virtual machines
+	@tests/run
+
+kunit: ## the KUnit suites: [SUITE=glob] [KERNEL=debug|uml]
+	@SUITE='$(SUITE)' tests/run kunit-$(KERNEL)
+
+lint: ## checkpatch, sparse, W=1, clang-tidy and shellcheck
+	@tools/lint
+
+clean: ## remove build/; kernels stay in the cache
+	rm -rf build
+
+help: ## this list
+	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+		awk -F'|' '{ name = $$1; sub(/^[^|]*./, ""); printf "make %-8s%s\n", name, $$0 }'
+
+user-cflags:
+	@echo $(USER_CFLAGS)
+
+build/obj/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(USER_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(LIBKSHAPE): $(call objects,tools/libkshape/*.c)
+	@mkdir -p $(@D)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+define link
+@mkdir -p $(@D)
+$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(1) $(LDLIBS)
+endef
+
+build/bin/kshapectl: $(call objects,tools/kshapectl/*.c) $(LIBKSHAPE)
+	$(call link,-lyajl -lm)
+
+build/tests/device-tests: $(call objects,tests/device/*.c) $(LIBKSHAPE)
+	$(call link,-pthread -lm)
+
+build/examples/%: build/obj/tools/examples/%.o $(LIBKSHAPE)
+	$(call link)
+
+# The guest's end runs before any library is in reach.
+build/vm/relay: $(call objects,tools/vm/relay/*.c)
+	$(call link,-static -pthread)
+
+-include tools/bench/bench.mk
+-include $(shell find build/obj -name '*.d' 2>/dev/null)
