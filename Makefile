@@ -73,9 +73,8 @@ build/tests/device-tests: $(call objects,tests/device/*.c) $(LIBKSHAPE)
 build/examples/%: build/obj/tools/examples/%.o $(LIBKSHAPE)
 	$(call link)
 
-# The guest's end runs before any library is in reach.
 build/vm/relay: $(call objects,tools/vm/relay/*.c)
-	$(call link,-static -pthread)
+	$(call link,-lutil)
 
 -include tools/bench/bench.mk
 -include $(shell find build/obj -name '*.d' 2>/dev/null)
