@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Appending to a buffer without a call, for the loops that fill large ones. */
+#ifndef LIBKSHAPE_BUFFER_H
+#define LIBKSHAPE_BUFFER_H
+
+#include "libkshape-data.h"
+
+bool kshape_buffer_grow(struct kshape_buffer *buffer, size_t room);
+
+/* Make room for @room more bytes at buffer_tail(), or record the error. */
+static inline bool buffer_reserve(struct kshape_buffer *buffer, size_t room)
+{
+	return buffer->capacity - buffer->size > room || kshape_buffer_grow(buffer, room);
+}
+
+static inline char *buffer_tail(const struct kshape_buffer *buffer)
+{
+	return buffer->data + buffer->size;
+}
+
+static inline void buffer_put_byte(struct kshape_buffer *buffer, char byte)
+{
+	if (buffer_reserve(buffer, 1))
+		buffer->data[buffer->size++] = byte;
+}
+
+static inline void buffer_put(struct kshape_buffer *buffer, const void *bytes, size_t size)
+{
+	if (buffer_reserve(buffer, size)) {
+		memcpy(buffer_tail(buffer), bytes, size);
+		buffer->size += size;
+	}
+}
+
+static inline void buffer_put_text(struct kshape_buffer *buffer, const char *text)
+{
+	buffer_put(buffer, text, strlen(text));
+}
+
+#endif /* LIBKSHAPE_BUFFER_H */

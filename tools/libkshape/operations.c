@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Reading and changing a store.  Each operation is one ioctl, built on the stack. */
+#include <unistd.h>
+
+#include "store.h"
+
+static inline int run(struct kshape_store *store, struct kshape_op *op)
+{
+	return device_call(store->fd, KSHAPE_IOC_OP, op);
+}
+
+int kshape_op(struct kshape_store *store, struct kshape_op *op)
+{
+	return run(store, op);
+}
+
+/* Field by field: for an initializer, gcc clears the whole with a slow string instruction. */
+static inline void prepare(struct kshape_op *op, uint16_t code, uint32_t handle,
+			   struct kshape_datum key, struct kshape_datum value)
+{
+	op->code = code;
+	op->flags = 0;
+	op->handle = handle;
+	op->path = 0;
+	op->path_size = 0;
+	op->buffer_size = 0;
+	op->buffer = 0;
+	op->key = key;
+	op->value = value;
+	op->result = (struct kshape_datum){};
+}
+
+static const struct kshape_datum absent;
+
+static inline int change(struct kshape_store *store, uint16_t code, uint32_t handle,
+			 struct kshape_datum key, struct kshape_datum value)
+{
+	struct kshape_op op;
+
+	prepare(&op, code, handle, key, value);
+	return run(store, &op);
+}
+
+int kshape_get(struct kshape_store *store, uint32_t handle, struct kshape_datum key,
+	       struct kshape_datum *value, void *buffer, size_t size)
+{
+	struct kshape_op op;
+	int error;
+
+	prepare(&op, KSHAPE_OP_GET, handle, key, absent);
+	op.buffer = (uintptr_t)buffer;
+	op.buffer_size = kshape_size32(size);
+	error = run(store, &op);
+	*value = op.result;
+	return error;
+}
+
+int kshape_set(struct kshape_store *store, uint32_t handle, struct kshape_datum key,
+	       struct kshape_datum value)
+{
+	return change(store, KSHAPE_OP_SET, handle, key, value);
+}
+
+int kshape_delete(struct kshape_store *store, uint32_t handle, struct kshape_datum key)
+{
+	return change(store, KSHAPE_OP_DELETE, handle, key, absent);
+}
+
+int kshape_push(struct kshape_store *store, uint32_t handle, struct kshape_datum value)
+{
+	return change(store, KSHAPE_OP_PUSH, handle, absent, value);
+}
+
+int kshape_clear(struct kshape_store *store, uint32_t handle)
+{
+	return change(store, KSHAPE_OP_CLEAR, handle, absent, absent);
+}
+
+int kshape_close_handle(struct kshape_store *store, uint32_t handle)
+{
+	return change(store, KSHAPE_OP_CLOSE, handle, absent, absent);
+}
+
+int kshape_new(struct kshape_store *store, uint32_t type, uint32_t *handle)
+{
+	struct kshape_op op = { .code = KSHAPE_OP_NEW, .value.type = type };
+	int error = run(store, &op);
+
+	if (!error)
+		*handle = (uint32_t)op.result.bits;
+	return error;
+}
+
+static int run_at(struct kshape_store *store, struct kshape_place *place, struct kshape_op *op)
+{
+	int error;
+
+	op->handle = place->handle;
+	if (place->path) {
+		/* A path that lost a key would lead somewhere else. */
+		if (place->path->error)
+			return place->path->error;
+		op->path_size = kshape_size32(place->path->size);
+		op->path = op->path_size ? (uintptr_t)place->path->data : 0;
+	}
+	error = run(store, op);
+	if (error && op->result.type == KSHAPE_ABSENT) {
+		place->followed = op->result.len;
+		place->reached = (uint32_t)op->result.bits;
+	}
+	return error;
+}
+
+int kshape_open_handle(struct kshape_store *store, uint32_t from,
+		       const struct kshape_buffer *path, uint32_t *handle)
+{
+	struct kshape_op op = { .code = KSHAPE_OP_GET, .flags = KSHAPE_F_HANDLES };
+	struct kshape_place place = { .handle = from, .path = path };
+	int error = run_at(store, &place, &op);
+
+	/* Only a long string needs a buffer. */
+	if (error == -ENOBUFS || (!error && !kshape_is_container(op.result.type)))
+		return -ENOTDIR;
+	if (!error)
+		*handle = (uint32_t)op.result.bits;
+	return error;
+}
+
+int kshape_get_at(struct kshape_store *store, struct kshape_place *place,
+		  struct kshape_datum *value, void *buffer, size_t size)
+{
+	struct kshape_op op = {
+		.code = KSHAPE_OP_GET,
+		.buffer = (uintptr_t)buffer,
+		.buffer_size = kshape_size32(size),
+	};
+	int error = run_at(store, place, &op);
+
+	*value = op.result;
+	return error;
+}
+
+int kshape_set_at(struct kshape_store *store, struct kshape_place *place,
+		  struct kshape_datum value)
+{
+	return run_at(store, place, &(struct kshape_op){ .code = KSHAPE_OP_SET, .value = value });
+}
+
+int kshape_delete_at(struct kshape_store *store, struct kshape_place *place)
+{
+	return run_at(store, place, &(struct kshape_op){ .code = KSHAPE_OP_DELETE });
+}
+
+int kshape_push_at(struct kshape_store *store, struct kshape_place *place,
+		   struct kshape_datum value)
+{
+	return run_at(store, place, &(struct kshape_op){ .code = KSHAPE_OP_PUSH, .value = value });
+}
+
+int kshape_clear_at(struct kshape_store *store, struct kshape_place *place)
+{
+	return run_at(store, place, &(struct kshape_op){ .code = KSHAPE_OP_CLEAR });
+}
+
+static int open_document(struct kshape_store *store, struct kshape_place *place, uint16_t code)
+{
+	struct kshape_op op = { .code = code };
+
+	return run_at(store, place, &op) ?: (int)op.result.bits;
+}
+
+static int read_document(int fd, struct kshape_buffer *document)
+{
+	size_t start = document->size;
+	int error;
+
+	if (fd < 0)
+		return fd;
+	error = kshape_buffer_read(document, fd, SIZE_MAX);
+	close(fd);
+	if (error)
+		document->size = start;
+	return error;
+}
+
+int kshape_dump_fd(struct kshape_store *store, struct kshape_place *place)
+{
+	return open_document(store, place, KSHAPE_OP_DUMP);
+}
+
+int kshape_dump(struct kshape_store *store, struct kshape_place *place,
+		struct kshape_buffer *document)
+{
+	return read_document(kshape_dump_fd(store, place), document);
+}
+
+int kshape_inspect(struct kshape_store *store, struct kshape_place *place,
+		   struct kshape_buffer *document)
+{
+	return read_document(open_document(store, place, KSHAPE_OP_INSPECT), document);
+}
+
+int kshape_batch(struct kshape_store *store, struct kshape_op *ops, uint32_t count,
+		 uint32_t *done)
+{
+	struct kshape_batch batch = {
+		.ops = (uintptr_t)ops,
+		.op_size = sizeof(*ops),
+		.count = count,
+	};
+	int error = device_call(store->fd, KSHAPE_IOC_BATCH, &batch);
+
+	if (done)
+		*done = batch.done;
+	return error;
+}
+
+int kshape_get_many(struct kshape_store *store, struct kshape_many *many)
+{
+	return device_call(store->fd, KSHAPE_IOC_GET_MANY, many);
+}
+
+int kshape_set_many(struct kshape_store *store, struct kshape_many *many)
+{
+	return device_call(store->fd, KSHAPE_IOC_SET_MANY, many);
+}
+
+int kshape_read(struct kshape_store *store, struct kshape_many *many)
+{
+	return device_call(store->fd, KSHAPE_IOC_READ, many);
+}

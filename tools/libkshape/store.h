@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* An open store is only a descriptor, so threads have nothing here to fight over. */
+#ifndef LIBKSHAPE_STORE_H
+#define LIBKSHAPE_STORE_H
+
+#include <errno.h>
+#include <sys/ioctl.h>
+
+#include "libkshape.h"
+
+struct kshape_store {
+	int fd;
+};
+
+static inline int device_call(int fd, unsigned long command, void *argument)
+{
+	return ioctl(fd, command, argument) < 0 ? -errno : 0;
+}
+
+#endif /* LIBKSHAPE_STORE_H */
