@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <linux/nospec.h>
+
+#include "core/container.h"
+#include "core/memory.h"
+#include "core/word.h"
+
+/* An id's share of an XArray node. */
+#define ID_BYTES ((s64)DIV_ROUND_UP(sizeof(struct xa_node), XA_CHUNK_SIZE))
+
+/*
+ * Give a container an id, if it has none.  Objects are many and small, so they
+ * get one only when they are inspected, used as a key, or could close a cycle.
+ */
+int kshape_container_list(struct kshape_store *store, struct kshape_container *container)
+{
+	u32 tag = kshape_cell_type(&container->cell);
+	u32 id;
+	int err;
+
+	if (kshape_id(container))
+		return 0;
+	err = xa_alloc(&store->containers, &id, container, XA_LIMIT(1, KSHAPE_ID_MAX),
+		       GFP_KERNEL | __GFP_NOWARN);
+	if (err)
+		return err == -EBUSY ? -EOVERFLOW : err;
+	if (cmpxchg(&container->cell.tag, tag, id << KSHAPE_CELL_TYPE_BITS | tag) == tag)
+		kshape_account(store, ID_BYTES);
+	else
+		xa_erase(&store->containers, id);
+	return 0;
+}
+
+void kshape_container_unlist(struct kshape_store *store, struct kshape_container *container)
+{
+	if (!kshape_id(container))
+		return;
+	xa_erase(&store->containers, kshape_id(container));
+	kshape_account(store, -ID_BYTES);
+}
+
+/* Return: The live container with the lowest id from *@id up, held, or NULL. */
+struct kshape_container *kshape_container_next(struct kshape_store *store, unsigned long *id)
+{
+	struct kshape_container *container;
+	bool held;
+
+	for (;; ++*id) {
+		/* The dead are freed with no grace period, but only after they are unlisted. */
+		xa_lock(&store->containers);
+		container = xa_find(&store->containers, id, ULONG_MAX, XA_PRESENT);
+		held = container && refcount_inc_not_zero(&container->cell.refs);
+		xa_unlock(&store->containers);
+		if (held || !container)
+			return container;
+		cond_resched();
+	}
+}
+
+/**
+ * kshape_new() - make an empty container
+ * @store: the store that it will belong to
+ * @type: %KSHAPE_MAP, %KSHAPE_SET, %KSHAPE_ARRAY or %KSHAPE_OBJECT
+ *
+ * Context: Process context.  May sleep.
+ * Return: The container, for kshape_put(), or an error pointer: -EINVAL, -EDQUOT,
+ * -ENOMEM, or -EOVERFLOW if the store has no id left.
+ */
+struct kshape_container *kshape_new(struct kshape_store *store, u32 type)
+{
+	if (!kshape_is_container_type(type))
+		return ERR_PTR(-EINVAL);
+	return kshape_types[array_index_nospec(type, ARRAY_SIZE(kshape_types))]->create(store, type);
+}
+EXPORT_SYMBOL_GPL(kshape_new);
+
+/**
+ * kshape_hold() - take a reference to a container
+ * @container: one that is held, or lent in this read section; or %NULL
+ *
+ * Context: Any context but NMI.
+ * Return: @container, for kshape_put().
+ */
+struct kshape_container *kshape_hold(struct kshape_container *container)
+{
+	if (container)
+		refcount_inc(&container->cell.refs);
+	return container;
+}
+EXPORT_SYMBOL_GPL(kshape_hold);
+
+/**
+ * kshape_put() - give up a reference to a container
+ * @container: the container, or %NULL
+ *
+ * Read sections that have already begun may go on using it.
+ *
+ * Context: Process context.  May sleep.
+ */
+void kshape_put(struct kshape_container *container)
+{
+	if (container)
+		kshape_retire(kshape_store_of(container), kshape_cell_word(&container->cell));
+}
+EXPORT_SYMBOL_GPL(kshape_put);
+
+/**
+ * kshape_ref() - make a value that refers to a container
+ * @container: the container, or %NULL
+ *
+ * Context: Any context.
+ * Return: The value, which takes no reference; %KSHAPE_ABSENT for %NULL.
+ */
+struct kshape_value kshape_ref(struct kshape_container *container)
+{
+	if (!container)
+		return kshape_absent();
+	return (struct kshape_value){ .container = container, .type = kshape_type(container) };
+}
+EXPORT_SYMBOL_GPL(kshape_ref);

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include "core/events.h"
+
+void kshape_event_log_init(struct kshape_event_log *log)
+{
+	spin_lock_init(&log->lock);
+}
+
+void kshape_event_set_key(struct kshape_event *event, struct kshape_value string)
+{
+	event->has_key = true;
+	event->key_len = string.len;
+	memcpy(event->key, kshape_bytes(&string), min_t(u32, string.len, sizeof(event->key)));
+}
+
+void kshape_event_add(struct kshape_event_log *log, const struct kshape_event *event)
+{
+	spin_lock_bh(&log->lock);
+	log->ring[++log->count % KSHAPE_EVENTS_KEPT] = *event;
+	spin_unlock_bh(&log->lock);
+}
+
+/* Copy the oldest event that is kept, from *@number up.  The first is number 1. */
+bool kshape_event_next(struct kshape_event_log *log, u64 *number, struct kshape_event *event)
+{
+	bool found;
+
+	spin_lock_bh(&log->lock);
+	*number = max(*number, log->count - min_t(u64, log->count, KSHAPE_EVENTS_KEPT) + 1);
+	found = *number <= log->count;
+	if (found)
+		*event = log->ring[*number % KSHAPE_EVENTS_KEPT];
+	spin_unlock_bh(&log->lock);
+	return found;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Memory that counts against a store's quota and the caller's cgroup. */
+#ifndef KSHAPE_CORE_MEMORY_H
+#define KSHAPE_CORE_MEMORY_H
+
+#include "core/store.h"
+
+/* What to do when a store is full. */
+enum kshape_budget {
+	KSHAPE_WITHIN_QUOTA,	/* wait for pending frees, then fail */
+	KSHAPE_OVERDRAW,	/* wait for them, then go over: removal must not fail */
+	KSHAPE_OVERDRAW_NOW,	/* go over: this memory is needed to free other memory */
+};
+
+void *kshape_alloc_as(struct kshape_store *store, size_t size, enum kshape_budget budget);
+void kshape_free(struct kshape_store *store, const void *block, size_t size);
+
+/* Return: Uninitialised memory, or an error pointer.  May wait for a grace period. */
+static inline void *kshape_alloc(struct kshape_store *store, size_t size)
+{
+	return kshape_alloc_as(store, size, KSHAPE_WITHIN_QUOTA);
+}
+
+/* Count, or with a negative @bytes stop counting, what a kernel library holds for us. */
+static inline void kshape_account(struct kshape_store *store, s64 bytes)
+{
+	atomic64_add(bytes, &store->bytes);
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Doubles as bits: the kernel has no floating point. */
+#ifndef KSHAPE_CORE_NUMBER_H
+#define KSHAPE_CORE_NUMBER_H
+
+#include <linux/bits.h>
+#include <kshape/value.h>
+
+#define KSHAPE_FRACTION_BITS	52
+#define KSHAPE_EXPONENT_BIAS	1023
+#define KSHAPE_SIGN		BIT_ULL(63)
+#define KSHAPE_INFINITY		0x7ff0000000000000ULL
+#define KSHAPE_NAN		0x7ff8000000000000ULL
+
+static inline bool kshape_is_number(struct kshape_value value)
+{
+	return value.type >= KSHAPE_INT && value.type <= KSHAPE_DOUBLE;
+}
+
+static __always_inline struct kshape_value kshape_unsign_zero(struct kshape_value value)
+{
+	return value.type == KSHAPE_DOUBLE && value.bits == KSHAPE_SIGN ? kshape_int(0) : value;
+}
+
+bool kshape_exact_double(struct kshape_value value, u64 *bits);
+
+#endif

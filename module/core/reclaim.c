@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <linux/sched.h>
+
+#include "core/container.h"
+#include "core/memory.h"
+#include "core/word.h"
+
+#define GRAVES_PER_BATCH	127	/* a batch fills 2 KiB */
+#define STEPS_PER_YIELD		1024
+
+struct kshape_grave_batch {
+	struct kshape_grave_batch *older;
+	unsigned int count;
+	struct {
+		kshape_release_fn *release;
+		void *item;
+	} graves[GRAVES_PER_BATCH];
+};
+
+static struct workqueue_struct *reclaim_queue;
+
+static u64 *dead_link(struct kshape_container *container)
+{
+	return (void *)container + KSHAPE_DEAD_LINK_OFFSET;
+}
+
+/* Drop one reference.  Containers that die wait on the reaper's list. */
+void kshape_reap(struct kshape_reaper *reaper, u64 word)
+{
+	for (;;) {
+		const struct kshape_type_ops *ops;
+		struct kshape_container *container;
+
+		if (++reaper->steps % STEPS_PER_YIELD == 0)
+			cond_resched();
+		if (!kshape_is_cell(word) || !refcount_dec_and_test(&kshape_word_cell(word)->refs))
+			return;
+		if (kshape_is_box(kshape_word_cell(word))) {
+			kshape_box_free(reaper->store, kshape_word_cell(word));
+			return;
+		}
+		container = container_of(kshape_word_cell(word), struct kshape_container, cell);
+		ops = kshape_ops(container);
+		word = ops->vacate ? ops->vacate(container) : KSHAPE_HOLE;
+		*dead_link(container) = (unsigned long)reaper->dead;
+		reaper->dead = container;
+	}
+}
+
+static void reap_dead(struct kshape_reaper *reaper)
+{
+	struct kshape_container *container;
+
+	while ((container = reaper->dead)) {
+		const struct kshape_type_ops *ops = kshape_ops(container);
+
+		reaper->dead = (struct kshape_container *)*dead_link(container);
+		*dead_link(container) = KSHAPE_HOLE;
+		kshape_container_unlist(reaper->store, container);
+		ops->release(reaper, container);
+		ops->free(reaper->store, container);
+		if (++reaper->steps % STEPS_PER_YIELD == 0)
+			cond_resched();
+	}
+}
+
+static void release_cell(struct kshape_reaper *reaper, void *cell)
+{
+	kshape_reap(reaper, kshape_cell_word(cell));
+}
+
+static void release_now(struct kshape_store *store, kshape_release_fn *release, void *item)
+{
+	struct kshape_reaper reaper = { .store = store };
+
+	release(&reaper, item);
+	reap_dead(&reaper);
+}
+
+void __kshape_drop(struct kshape_store *store, u64 word)
+{
+	if (!refcount_dec_not_one(&kshape_word_cell(word)->refs))
+		release_now(store, release_cell, kshape_word_cell(word));
+}
+
+/* It takes no lock that is held across an allocation, so writers can wait for it. */
+static void empty_graveyard(struct work_struct *work)
+{
+	struct kshape_store *store = container_of(work, struct kshape_store, graveyard.work.work);
+	struct kshape_grave_batch *batch, *older;
+	unsigned int i;
+
+	spin_lock_bh(&store->graveyard.lock);
+	batch = store->graveyard.batches;
+	store->graveyard.batches = NULL;
+	spin_unlock_bh(&store->graveyard.lock);
+	if (!batch)
+		return;
+
+	synchronize_rcu();
+	for (; batch; batch = older) {
+		for (i = 0; i < batch->count; i++)
+			release_now(store, batch->graves[i].release, batch->graves[i].item);
+		older = batch->older;
+		kshape_free(store, batch, sizeof(*batch));
+		cond_resched();
+	}
+}
+
+/* Return: Whether there was room, which there is in a @fresh batch. */
+static bool bury(struct kshape_graveyard *graveyard, struct kshape_grave_batch *fresh,
+		 kshape_release_fn *release, void *item)
+{
+	struct kshape_grave_batch *batch;
+	bool room;
+
+	spin_lock_bh(&graveyard->lock);
+	if (fresh) {
+		fresh->older = graveyard->batches;
+		fresh->count = 0;
+		graveyard->batches = fresh;
+		/* Under the lock, so that whoever adds to this batch can also flush it. */
+		queue_delayed_work(reclaim_queue, &graveyard->work, 1);
+	}
+	batch = graveyard->batches;
+	room = batch && batch->count < GRAVES_PER_BATCH;
+	if (room) {
+		batch->graves[batch->count].release = release;
+		batch->graves[batch->count++].item = item;
+	}
+	spin_unlock_bh(&graveyard->lock);
+	return room;
+}
+
+/* Call @release after a grace period.  Readers must already have no way to @item. */
+void kshape_defer(struct kshape_store *store, kshape_release_fn *release, void *item)
+{
+	struct kshape_grave_batch *fresh;
+
+	might_sleep();
+	if (bury(&store->graveyard, NULL, release, item))
+		return;
+	fresh = kshape_alloc_as(store, sizeof(*fresh), KSHAPE_OVERDRAW_NOW);
+	if (IS_ERR(fresh)) {
+		synchronize_rcu();
+		release_now(store, release, item);
+		return;
+	}
+	bury(&store->graveyard, fresh, release, item);
+}
+
+void __kshape_retire(struct kshape_store *store, u64 word)
+{
+	kshape_defer(store, release_cell, kshape_word_cell(word));
+}
+
+/**
+ * kshape_store_settle() - wait until all that has been removed is freed
+ * @store: the store
+ *
+ * Context: Process context.  May sleep for a grace period.
+ */
+void kshape_store_settle(struct kshape_store *store)
+{
+	flush_delayed_work(&store->graveyard.work);
+}
+EXPORT_SYMBOL_GPL(kshape_store_settle);
+
+/*
+ * For a store that nobody can reach.  Every cycle passes through a listed
+ * container, so emptying those frees the rest.
+ */
+void kshape_break_cycles(struct kshape_store *store)
+{
+	struct kshape_reaper reaper = { .store = store };
+	struct kshape_container *container;
+	unsigned long id;
+
+	for (id = 0; (container = kshape_container_next(store, &id)); id++) {
+		kshape_ops(container)->release(&reaper, container);
+		release_cell(&reaper, &container->cell);
+		reap_dead(&reaper);
+	}
+}
+
+void kshape_graveyard_init(struct kshape_graveyard *graveyard)
+{
+	spin_lock_init(&graveyard->lock);
+	INIT_DELAYED_WORK(&graveyard->work, empty_graveyard);
+}
+
+int kshape_reclaim_init(void)
+{
+	reclaim_queue = alloc_workqueue("kshape", WQ_UNBOUND, 0);
+	return reclaim_queue ? 0 : -ENOMEM;
+}
+
+void kshape_reclaim_exit(void)
+{
+	destroy_workqueue(reclaim_queue);
+}

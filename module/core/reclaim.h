@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * Freeing.  A reference that readers could follow is *retired*: it is dropped
+ * only after a grace period.  So a count that reaches zero proves that no reader
+ * is left, a reader may take a reference to whatever it sees, and a dead
+ * container's children need no grace period of their own.
+ */
+#ifndef KSHAPE_CORE_RECLAIM_H
+#define KSHAPE_CORE_RECLAIM_H
+
+#include <linux/spinlock.h>
+#include <linux/workqueue.h>
+
+struct kshape_store;
+
+struct kshape_graveyard {
+	spinlock_t lock;			/* guards batches */
+	struct kshape_grave_batch *batches;	/* the newest first */
+	struct delayed_work work;
+};
+
+/* Frees dead containers from a list that runs through them, so depth costs no stack. */
+struct kshape_reaper {
+	struct kshape_store *store;
+	struct kshape_container *dead;
+	unsigned int steps;
+};
+
+typedef void kshape_release_fn(struct kshape_reaper *reaper, void *item);
+
+int kshape_reclaim_init(void);
+void kshape_reclaim_exit(void);
+void kshape_graveyard_init(struct kshape_graveyard *graveyard);
+
+/* All of these may sleep, and none can fail. */
+void kshape_defer(struct kshape_store *store, kshape_release_fn *release, void *item);
+void __kshape_retire(struct kshape_store *store, u64 word);
+void __kshape_drop(struct kshape_store *store, u64 word);
+void kshape_reap(struct kshape_reaper *reaper, u64 word);
+void kshape_break_cycles(struct kshape_store *store);
+
+#endif

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <linux/bitops.h>
+
+#include "core/memory.h"
+#include "core/number.h"
+#include "core/word.h"
+
+/*
+ * With its sign rotated to the bottom and this taken from its exponent, a double
+ * from 2^-256 to 2^256 starts with two zero bits, which makes room for the tag.
+ */
+#define EXPONENT_OFFSET	((u64)(KSHAPE_EXPONENT_BIAS - 256) << (KSHAPE_FRACTION_BITS + 1))
+#define WORD_STRING_MAX	7
+
+u64 __kshape_pack_immediate(struct kshape_value value)
+{
+	u64 bits;
+
+	switch (value.type) {
+	case KSHAPE_UNDEFINED:
+	case KSHAPE_NULL:
+	case KSHAPE_BOOLEAN:
+		return kshape_oddball_word(value);
+	case KSHAPE_DOUBLE:
+		bits = rol64(value.bits, 1) - EXPONENT_OFFSET;
+		return bits >> 62 ? KSHAPE_HOLE : bits << 2 | KSHAPE_WORD_DOUBLE;
+	case KSHAPE_STRING:
+		if (value.len > WORD_STRING_MAX)
+			return KSHAPE_HOLE;
+		bits = le64_to_cpu((__force __le64)value.bits);
+		return bits << 8 | value.len << 3 | KSHAPE_WORD_STRING;
+	default:
+		return KSHAPE_HOLE;
+	}
+}
+
+/* The caller fills in the bytes. */
+struct kshape_string *kshape_string_alloc(struct kshape_store *store, u32 len)
+{
+	struct kshape_string *string;
+
+	BUILD_BUG_ON(KSHAPE_STRING_MAX > KSHAPE_ID_MAX);
+	if (len > KSHAPE_STRING_MAX)
+		return ERR_PTR(-EMSGSIZE);
+	string = kshape_alloc(store, struct_size(string, bytes, len));
+	if (!IS_ERR(string))
+		kshape_cell_init(&string->cell, KSHAPE_STRING, len);
+	return string;
+}
+
+static struct kshape_cell *box_string(struct kshape_store *store, struct kshape_value value)
+{
+	struct kshape_string *string = kshape_string_alloc(store, value.len);
+
+	if (IS_ERR(string))
+		return ERR_CAST(string);
+	memcpy(string->bytes, kshape_bytes(&value), value.len);
+	return &string->cell;
+}
+
+static struct kshape_cell *box_number(struct kshape_store *store, struct kshape_value value)
+{
+	struct kshape_number *number = kshape_alloc(store, sizeof(*number));
+
+	if (IS_ERR(number))
+		return ERR_CAST(number);
+	kshape_cell_init(&number->cell, value.type, 0);
+	number->bits = value.bits;
+	return &number->cell;
+}
+
+int kshape_pack_cell(struct kshape_store *store, struct kshape_value value, u64 *word)
+{
+	struct kshape_cell *cell;
+
+	if (value.type == KSHAPE_STRING)
+		cell = box_string(store, value);
+	else if (kshape_is_number(value))
+		cell = box_number(store, value);
+	else if (!kshape_to_container(value))
+		return -EINVAL;
+	else if (kshape_store_of(value.container) != store)
+		return -EXDEV;
+	else
+		cell = &kshape_hold(value.container)->cell;
+	if (IS_ERR(cell))
+		return PTR_ERR(cell);
+	*word = kshape_cell_word(cell);
+	return 0;
+}
+
+void kshape_box_free(struct kshape_store *store, struct kshape_cell *box)
+{
+	if (kshape_cell_type(box) == KSHAPE_STRING)
+		kshape_free(store, box, sizeof(struct kshape_string) + kshape_cell_extra(box));
+	else
+		kshape_free(store, box, sizeof(struct kshape_number));
+}
+
+static struct kshape_value unpack_cell(struct kshape_cell *cell)
+{
+	u32 type = kshape_cell_type(cell);
+
+	if (type == KSHAPE_STRING)
+		return kshape_string(container_of(cell, struct kshape_string, cell)->bytes,
+				     kshape_cell_extra(cell));
+	if (type < KSHAPE_STRING)
+		return __kshape_value(type, container_of(cell, struct kshape_number, cell)->bits);
+	return kshape_ref(container_of(cell, struct kshape_container, cell));
+}
+
+/* The rest of kshape_unpack(): every word but an integer.  The hole comes out as absent. */
+struct kshape_value __kshape_unpack(u64 word)
+{
+	u32 detail = word >> 3 & 7;
+
+	if ((word & 3) == KSHAPE_WORD_DOUBLE)
+		return __kshape_value(KSHAPE_DOUBLE, ror64((word >> 2) + EXPONENT_OFFSET, 1));
+	if ((word & 7) == KSHAPE_WORD_STRING)
+		return (struct kshape_value){
+			.bits = (__force u64)cpu_to_le64(word >> 8),
+			.type = KSHAPE_STRING,
+			.len = detail,
+		};
+	if ((word & 7) == KSHAPE_WORD_ODDBALL)
+		return __kshape_value(detail, word >> 8);
+	return word == KSHAPE_HOLE ? kshape_absent() : unpack_cell(kshape_word_cell(word));
+}
+EXPORT_SYMBOL_GPL(__kshape_unpack);
+
+/**
+ * kshape_equal() - compare two values as keys are compared (SameValueZero)
+ * @a: one value
+ * @b: the other
+ *
+ * Context: Any context.
+ * Return: Whether they are one key.  NaN equals NaN, -0 equals 0, and a container
+ * equals only itself.
+ */
+bool kshape_equal(struct kshape_value a, struct kshape_value b)
+{
+	a = kshape_unsign_zero(a);
+	b = kshape_unsign_zero(b);
+	if (a.type != b.type || a.len != b.len)
+		return false;
+	return a.bits == b.bits || (kshape_is_long_string(a) && !memcmp(a.bytes, b.bytes, a.len));
+}
+EXPORT_SYMBOL_GPL(kshape_equal);

@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Values as they are stored: one word each.  <kshape/layout.h> lists the tags. */
+#ifndef KSHAPE_CORE_WORD_H
+#define KSHAPE_CORE_WORD_H
+
+#include "core/container.h"
+
+#define KSHAPE_HOLE		0ULL
+#define KSHAPE_WORD_DOUBLE	2
+#define KSHAPE_WORD_STRING	3
+#define KSHAPE_WORD_ODDBALL	7
+
+/* What does not fit in a word is boxed.  A box never changes. */
+struct kshape_string {
+	struct kshape_cell cell;
+	char bytes[];
+};
+
+struct kshape_number {
+	struct kshape_cell cell;
+	u64 bits;
+};
+
+static __always_inline bool kshape_is_cell(u64 word)
+{
+	return !(word & 7) && word != KSHAPE_HOLE;
+}
+
+static __always_inline struct kshape_cell *kshape_word_cell(u64 word)
+{
+	return (struct kshape_cell *)word;
+}
+
+static __always_inline u64 kshape_cell_word(const struct kshape_cell *cell)
+{
+	return (unsigned long)cell;
+}
+
+static inline bool kshape_is_box(const struct kshape_cell *cell)
+{
+	return kshape_cell_type(cell) <= KSHAPE_STRING;
+}
+
+static __always_inline bool kshape_is_long_string(struct kshape_value value)
+{
+	return value.type == KSHAPE_STRING && value.len > KSHAPE_INLINE_MAX;
+}
+
+static __always_inline u64 kshape_oddball_word(struct kshape_value value)
+{
+	return value.bits << 8 | value.type << 3 | KSHAPE_WORD_ODDBALL;
+}
+
+/* Return: The cell behind a value that came out of a store, or the hole if it needs none. */
+static inline u64 kshape_lender(struct kshape_value value)
+{
+	if (kshape_is_long_string(value))
+		return (unsigned long)value.bytes - offsetof(struct kshape_string, bytes);
+	return kshape_is_container_type(value.type) ? value.bits : KSHAPE_HOLE;
+}
+
+u64 __kshape_pack_immediate(struct kshape_value value);
+int kshape_pack_cell(struct kshape_store *store, struct kshape_value value, u64 *word);
+struct kshape_string *kshape_string_alloc(struct kshape_store *store, u32 len);
+void kshape_box_free(struct kshape_store *store, struct kshape_cell *box);
+
+/* Return: The word for @value, or the hole if it needs a cell or is no value. */
+static __always_inline u64 kshape_pack_immediate(struct kshape_value value)
+{
+	u64 shifted = value.bits << 2;
+
+	if (likely(value.type == KSHAPE_INT && (s64)shifted >> 2 == value.integer))
+		return shifted | KSHAPE_WORD_INT;
+	return __kshape_pack_immediate(value);
+}
+
+/* Make a word that owns a copy of @value, or a reference to its container.  May sleep. */
+static __always_inline int kshape_pack(struct kshape_store *store, struct kshape_value value,
+				       u64 *word)
+{
+	*word = kshape_pack_immediate(value);
+	return likely(*word != KSHAPE_HOLE) ? 0 : kshape_pack_cell(store, value, word);
+}
+
+static inline u64 kshape_word_hold(u64 word)
+{
+	if (kshape_is_cell(word))
+		refcount_inc(&kshape_word_cell(word)->refs);
+	return word;
+}
+
+/* Give up a word that readers could see.  May sleep. */
+static __always_inline void kshape_retire(struct kshape_store *store, u64 word)
+{
+	if (unlikely(kshape_is_cell(word)))
+		__kshape_retire(store, word);
+}
+
+/* Give up a word that no reader could see.  May sleep. */
+static __always_inline void kshape_drop(struct kshape_store *store, u64 word)
+{
+	if (unlikely(kshape_is_cell(word)))
+		__kshape_drop(store, word);
+}
+
+static inline void kshape_drop_container(struct kshape_store *store,
+					 struct kshape_container *container)
+{
+	if (container)
+		__kshape_drop(store, kshape_cell_word(&container->cell));
+}
+
+/* The caller holds the lock that guards @slot, and retires the word that this returns. */
+static __always_inline u64 kshape_word_replace(u64 *slot, u64 word)
+{
+	u64 old = *slot;
+
+	/* Pairs with the address dependency of a reader's READ_ONCE(), as in RCU. */
+	smp_store_release(slot, word);
+	return old;
+}
+
+static inline void kshape_reap_slots(struct kshape_reaper *reaper, u64 *slots, u32 count)
+{
+	u32 i;
+
+	for (i = 0; i < count; i++) {
+		kshape_reap(reaper, slots[i]);
+		slots[i] = KSHAPE_HOLE;
+	}
+}
+
+#endif

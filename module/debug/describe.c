@@ -1,0 +1,304 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include "debug/describe.h"
+#include "table/rehash.h"
+
+/* Chains in the description of one value.  debugfs lists them all. */
+#define SHOWN_CHAINS	16
+#define ELLIPSIS	"..."
+
+static void report_value(struct kshape_report *report, const char *name, int width,
+			 struct kshape_value value)
+{
+	report->write(report, &(struct kshape_field){ name, value, width });
+}
+
+void kshape_report_number(struct kshape_report *report, const char *name, int width, u64 number)
+{
+	report_value(report, name, width, kshape_uint(number));
+}
+
+void kshape_report_label(struct kshape_report *report, const char *name, int width,
+			 const char *label)
+{
+	report_value(report, name, -width, kshape_text(label));
+}
+
+static void open_list(struct kshape_report *report, const char *name, int width)
+{
+	report_value(report, name, -width, __kshape_value(KSHAPE_ARRAY, 0));
+}
+
+static void open_group(struct kshape_report *report, const char *name)
+{
+	report_value(report, name, 0, __kshape_value(KSHAPE_OBJECT, 0));
+}
+
+static void close_part(struct kshape_report *report)
+{
+	report_value(report, NULL, 0, kshape_absent());
+}
+
+const char *kshape_type_name(u32 type)
+{
+	static const char *const names[] = {
+		[KSHAPE_ABSENT] = "absent",	[KSHAPE_UNDEFINED] = "undefined",
+		[KSHAPE_NULL] = "null",		[KSHAPE_BOOLEAN] = "boolean",
+		[KSHAPE_INT] = "integer",	[KSHAPE_UINT] = "integer",
+		[KSHAPE_DOUBLE] = "double",	[KSHAPE_STRING] = "string",
+		[KSHAPE_MAP] = "map",		[KSHAPE_SET] = "set",
+		[KSHAPE_ARRAY] = "array",	[KSHAPE_OBJECT] = "object",
+	};
+
+	return names[type];
+}
+
+/* The first @kept of a user's @len bytes. */
+static void report_text(struct kshape_report *report, const char *name, const char *bytes, u32 kept,
+			u32 len)
+{
+	char text[KSHAPE_SHOWN_BYTES + sizeof(ELLIPSIS)];
+
+	kept = min3(kept, len, (u32)KSHAPE_SHOWN_BYTES);
+	memcpy(text, bytes, kept);
+	if (kept < len)
+		kept += strscpy(text + kept, ELLIPSIS, sizeof(ELLIPSIS));
+	report->write(report, &(struct kshape_field){
+		.name = name,
+		.value = kshape_string(text, kept),
+		.untrusted = true,
+	});
+}
+
+/* As C's "%a" would: exact, and with no arithmetic. */
+static void format_double(char *text, size_t size, u64 bits)
+{
+	const char *sign = bits & KSHAPE_SIGN ? "-" : "";
+	int exponent = (bits & ~KSHAPE_SIGN) >> KSHAPE_FRACTION_BITS;
+
+	if (bits == KSHAPE_NAN)
+		strscpy(text, "NaN", size);
+	else if ((bits & ~KSHAPE_SIGN) == KSHAPE_INFINITY)
+		snprintf(text, size, "%sInfinity", sign);
+	else
+		snprintf(text, size, "%s0x%d.%013llxp%+d", sign, !!exponent,
+			 bits & GENMASK_ULL(KSHAPE_FRACTION_BITS - 1, 0),
+			 max(exponent, 1) - KSHAPE_EXPONENT_BIAS);
+}
+
+static void report_key(struct kshape_report *report, const char *name, struct kshape_value key)
+{
+	char label[32];
+
+	if (key.type == KSHAPE_STRING)
+		return report_text(report, name, kshape_bytes(&key), key.len, key.len);
+	if (key.type == KSHAPE_DOUBLE)
+		format_double(label, sizeof(label), key.bits);
+	else if (kshape_is_container_type(key.type))
+		snprintf(label, sizeof(label), "%s#%u", kshape_type_name(key.type),
+			 kshape_id(key.container));
+	else if (key.type < KSHAPE_BOOLEAN)
+		strscpy(label, kshape_type_name(key.type), sizeof(label));
+	else
+		return report_value(report, name, 0, key);
+	kshape_report_label(report, name, 0, label);
+}
+
+void kshape_describe_stat(struct kshape_report *report, const struct kshape_stat *stat)
+{
+	char mode[8];
+
+	snprintf(mode, sizeof(mode), "%04o", stat->mode);
+	kshape_report_number(report, "id", 0, stat->id);
+	kshape_report_number(report, "uid", 0, stat->uid);
+	kshape_report_number(report, "gid", 0, stat->gid);
+	kshape_report_label(report, "mode", 0, mode);
+	kshape_report_label(report, "root", 0, kshape_type_name(stat->root_type));
+	kshape_report_number(report, "max_bytes", 0, stat->max_bytes);
+	kshape_report_number(report, "bytes", 0, stat->bytes);
+	kshape_report_number(report, "maps", 0, stat->maps);
+	kshape_report_number(report, "sets", 0, stat->sets);
+	kshape_report_number(report, "arrays", 0, stat->arrays);
+	kshape_report_number(report, "objects", 0, stat->objects);
+	kshape_report_number(report, "shapes", 0, stat->shapes);
+}
+
+void kshape_describe_table(struct kshape_report *report, const struct kshape_table_info *info)
+{
+	unsigned int i;
+
+	kshape_report_label(report, "form", 5, info->small ? "small" : "large");
+	kshape_report_label(report, "hash", 8, info->siphash ? "siphash" : "multiply");
+	kshape_report_number(report, "capacity", 8, info->capacity);
+	kshape_report_number(report, "live", 8, info->live);
+	kshape_report_number(report, "holes", 8, info->holes);
+	kshape_report_number(report, "buckets", 8, info->buckets);
+	kshape_report_number(report, "longest", 7, info->longest);
+	open_group(report, "rehashes");
+	for (i = 0; i < KSHAPE_REHASH_CAUSES; i++)
+		kshape_report_number(report, kshape_rehash_cause_name(i), 5, info->rehashes[i]);
+	close_part(report);
+	open_list(report, "chain_lengths", 0);
+	for (i = 0; i <= min(info->longest, KSHAPE_CHAIN_CLASSES - 1U); i++)
+		kshape_report_number(report, NULL, 0, info->chains[i]);
+	close_part(report);
+}
+
+void kshape_describe_chain(struct kshape_report *report, u32 bucket,
+			   const struct kshape_link *links, unsigned int count)
+{
+	unsigned int i;
+
+	kshape_report_number(report, "bucket", 8, bucket);
+	open_list(report, "indices", 20);
+	for (i = 0; i < count; i++)
+		kshape_report_number(report, NULL, 0, links[i].index);
+	close_part(report);
+	open_list(report, "keys", 0);
+	for (i = 0; i < count; i++)
+		report_key(report, NULL, links[i].key);
+	close_part(report);
+}
+
+void kshape_describe_array(struct kshape_report *report, const struct kshape_array_info *info)
+{
+	kshape_report_label(report, "kind", 15, kshape_kind_name(info->kind));
+	kshape_report_number(report, "length", 10, info->length);
+	kshape_report_number(report, "capacity", 10, info->capacity);
+	kshape_report_number(report, "holes", 10, info->holes);
+}
+
+/* The property that @shape adds.  The empty shape adds none. */
+void kshape_describe_property(struct kshape_report *report, const struct kshape_shape *shape)
+{
+	if (!shape->count) {
+		report_value(report, "offset", 6, kshape_text("-"));
+		kshape_report_label(report, "name", 0, "{}");
+		return;
+	}
+	kshape_report_number(report, "offset", 6, shape->count - 1);
+	report_key(report, "name", shape->name);
+}
+
+void kshape_describe_site(struct kshape_report *report, const struct kshape_site_info *info,
+			  struct kshape_value name)
+{
+	kshape_report_label(report, "state", 13, info->shape ? "monomorphic" : "uninitialised");
+	kshape_report_number(report, "shape", 8, info->shape);
+	kshape_report_number(report, "hits", 12, info->hits);
+	kshape_report_number(report, "misses", 12, info->misses);
+	report_key(report, "name", name);
+}
+
+static void report_state(struct kshape_report *report, const char *name, struct kshape_state state)
+{
+	char label[48];
+
+	snprintf(label, sizeof(label), "%s:%llu", state.name, state.number);
+	kshape_report_label(report, name, 15, state.number ? label : state.name);
+}
+
+void kshape_describe_event(struct kshape_report *report, u64 number,
+			   const struct kshape_event *event)
+{
+	kshape_report_number(report, "event", 8, number);
+	kshape_report_label(report, "subject", 7, event->subject);
+	kshape_report_number(report, "id", 8, event->id);
+	report_state(report, "from", event->from);
+	report_state(report, "to", event->to);
+	kshape_report_label(report, "cause", 14, event->cause);
+	if (event->has_key)
+		report_text(report, "key", event->key, sizeof(event->key), event->key_len);
+	else
+		kshape_report_label(report, "key", 0, "-");
+}
+
+static void describe_map(struct kshape_report *report, struct kshape_map *map, bool with_chains)
+{
+	struct kshape_link links[KSHAPE_SHOWN_LINKS];
+	struct kshape_table_info info;
+	u32 bucket = 0, shown;
+
+	kshape_map_info(map, &info);
+	open_group(report, "table");
+	if (map->serves == KSHAPE_OBJECT)
+		kshape_report_number(report, "id", 0, kshape_id(&map->container));
+	kshape_describe_table(report, &info);
+	close_part(report);
+	if (!with_chains)
+		return;
+
+	open_list(report, "chains", 0);
+	for (shown = 0; shown < SHOWN_CHAINS && kshape_map_next_chain(map, &bucket); shown++) {
+		int count;
+
+		rcu_read_lock();
+		count = kshape_map_chain(map, bucket, links, ARRAY_SIZE(links));
+		open_group(report, NULL);
+		kshape_describe_chain(report, bucket++, links, max(count, 0));
+		close_part(report);
+		rcu_read_unlock();
+	}
+	close_part(report);
+}
+
+static void describe_shape(struct kshape_report *report, struct kshape_object *object,
+			   struct kshape_view view)
+{
+	u32 offset;
+
+	kshape_report_number(report, "shape", 0, view.shape->layout.shape_id);
+	kshape_report_number(report, "slots", 0, kshape_view_capacity(object, view));
+	report_value(report, "in_object", 0, kshape_bool(!view.body));
+	open_list(report, "properties", 0);
+	for (offset = 0; offset < view.shape->count; offset++) {
+		const struct kshape_shape *owner = view.shape->descriptors[offset].owner;
+
+		open_group(report, NULL);
+		kshape_report_number(report, "shape", 0, owner->layout.shape_id);
+		kshape_describe_property(report, owner);
+		close_part(report);
+	}
+	close_part(report);
+}
+
+static void describe_object(struct kshape_report *report, struct kshape_object *object,
+			    bool with_chains)
+{
+	struct kshape_view view;
+
+	rcu_read_lock();
+	view = kshape_object_view(object);
+	kshape_report_label(report, "mode", 0, view.shape ? "fast" : "dictionary");
+	if (view.shape)
+		describe_shape(report, object, view);
+	rcu_read_unlock();
+	if (!view.shape)
+		describe_map(report, view.body->dictionary, with_chains);
+}
+
+/* The caller holds what lends @value.  May sleep. */
+int kshape_describe_value(struct kshape_report *report, struct kshape_store *store,
+			  struct kshape_value value, bool with_chains)
+{
+	struct kshape_container *container = kshape_to_container(value);
+	struct kshape_array_info array;
+	int err = container ? kshape_container_list(store, container) : 0;
+
+	if (err)
+		return err;
+	open_group(report, NULL);
+	kshape_report_label(report, "type", 0, kshape_type_name(value.type));
+	if (container)
+		kshape_report_number(report, "id", 0, kshape_id(container));
+
+	if (value.type == KSHAPE_STRING)
+		kshape_report_number(report, "length", 0, value.len);
+	else if (value.type == KSHAPE_OBJECT)
+		describe_object(report, kshape_as_object(container), with_chains);
+	else if (container && kshape_is_map_or_set(container))
+		describe_map(report, kshape_as_map(container), with_chains);
+	else if (container && !kshape_array_info(container, &array))
+		kshape_describe_array(report, &array);
+	close_part(report);
+	return 0;
+}

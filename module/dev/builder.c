@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include "array/array.h"
+#include "dev/builder.h"
+#include "object/object.h"
+
+/* An open container. */
+struct kshape_level {
+	u32 type;
+	u32 base;				/* its first word */
+	u32 slot;				/* the word for an object's next value */
+	bool has_key;
+	u64 key;				/* that waits for its value in @container */
+	struct kshape_container *container;	/* a Map, a Set, or an object past its shapes */
+	/*
+	 * The keys so far are a prefix of this shape.  It stays for the next object at
+	 * this depth, so like records cost a comparison for each key, and no lock.
+	 */
+	struct kshape_shape *guess;
+};
+
+/* Return: @old with twice the room and zeros in the new part, or an error pointer. */
+static void *grow(struct kshape_store *store, void *old, u32 *room, size_t size)
+{
+	u32 new_room = max(*room * 2, 16U);
+	void *new;
+
+	if (new_room * size > INT_MAX)
+		return ERR_PTR(-EOVERFLOW);
+	new = kshape_alloc(store, new_room * size);
+	if (IS_ERR(new))
+		return new;
+	memcpy_and_pad(new, new_room * size, old ?: new, *room * size, 0);
+	kshape_free(store, old, *room * size);
+	*room = new_room;
+	return new;
+}
+
+/* Takes over @word, even if it fails. */
+static __always_inline int push(struct kshape_builder *builder, u64 word)
+{
+	if (unlikely(builder->count == builder->words_room)) {
+		u64 *words = grow(builder->store, builder->words, &builder->words_room, sizeof(u64));
+
+		if (IS_ERR(words)) {
+			kshape_drop(builder->store, word);
+			return PTR_ERR(words);
+		}
+		builder->words = words;
+	}
+	builder->words[builder->count++] = word;
+	return 0;
+}
+
+static struct kshape_level *innermost(struct kshape_builder *builder)
+{
+	return builder->depth ? &builder->levels[builder->depth - 1] : NULL;
+}
+
+static bool wants_name(const struct kshape_level *level)
+{
+	return level && level->type == KSHAPE_OBJECT && !level->has_key;
+}
+
+static struct kshape_shape *shape_so_far(struct kshape_builder *builder, struct kshape_level *level)
+{
+	u32 count = builder->count - level->base;
+
+	return count ? level->guess->descriptors[count - 1].owner : builder->store->empty_shape;
+}
+
+/* Turn the words of an array or object into its container. */
+static int make_container(struct kshape_builder *builder, struct kshape_level *level)
+{
+	const u64 *words = builder->words + level->base;
+	struct kshape_container *container;
+
+	if (level->type == KSHAPE_OBJECT)
+		container = kshape_object_from_words(shape_so_far(builder, level), words);
+	else
+		container = kshape_array_from_words(builder->store, words,
+						    builder->count - level->base);
+	if (IS_ERR(container))
+		return PTR_ERR(container);
+	level->container = container;
+	builder->count = level->base;
+	return 0;
+}
+
+/* Return: 0, -ENOSPC if the object can have no shape with @name, or an error. */
+static int extend_shape(struct kshape_builder *builder, struct kshape_level *level,
+			struct kshape_value name)
+{
+	u32 count = builder->count - level->base;
+	struct kshape_shape *shape = level->guess;
+	int offset;
+
+	if (unlikely(count == shape->count || !kshape_shape_has_at(shape, count, name))) {
+		offset = kshape_shape_find(shape, count, name);
+		if (offset >= 0) {
+			level->slot = level->base + offset;
+			return 0;
+		}
+		shape = kshape_shape_add(shape_so_far(builder, level), name);
+		if (IS_ERR(shape))
+			return PTR_ERR(shape);
+		kshape_shape_put(level->guess);
+		level->guess = shape;
+	}
+	level->slot = builder->count;
+	return push(builder, KSHAPE_HOLE);
+}
+
+static int add_name(struct kshape_builder *builder, struct kshape_level *level,
+		    struct kshape_value name)
+{
+	int err;
+
+	if (name.type != KSHAPE_STRING)
+		return -EBADMSG;
+	level->has_key = true;
+	if (likely(!level->container)) {
+		err = extend_shape(builder, level, name);
+		if (likely(err != -ENOSPC))
+			return err;
+		err = make_container(builder, level);
+		if (err)
+			return err;
+	}
+	return kshape_pack(builder->store, name, &level->key);
+}
+
+static int add_to_container(struct kshape_builder *builder, struct kshape_level *level, u64 word)
+{
+	struct kshape_value key;
+	int err;
+
+	if (!level->has_key) {
+		level->key = word;
+		level->has_key = true;
+		if (level->type != KSHAPE_SET)
+			return 0;
+		word = kshape_oddball_word(kshape_bool(true));
+	}
+	key = kshape_unpack(level->key);
+	if (level->type == KSHAPE_OBJECT)
+		err = kshape_object_store(builder->store, kshape_as_object(level->container), key,
+					  word);
+	else
+		err = kshape_map_store(kshape_as_map(level->container), key, word);
+	kshape_drop(builder->store, level->key);
+	level->key = KSHAPE_HOLE;
+	level->has_key = false;
+	return err;
+}
+
+/* Takes over @word, even if it fails.  It is no property name. */
+static __always_inline int add_word(struct kshape_builder *builder, u64 word)
+{
+	struct kshape_level *level = innermost(builder);
+
+	if (!level || level->type == KSHAPE_ARRAY)
+		return push(builder, word);
+	if (level->container)
+		return add_to_container(builder, level, word);
+	/* A repeated name keeps its first place and its last value. */
+	kshape_drop(builder->store, builder->words[level->slot]);
+	builder->words[level->slot] = word;
+	level->has_key = false;
+	return 0;
+}
+
+/* @value is no container, and is copied. */
+int kshape_builder_add(struct kshape_builder *builder, struct kshape_value value)
+{
+	u64 word;
+
+	if (wants_name(innermost(builder)))
+		return add_name(builder, innermost(builder), value);
+	return kshape_pack(builder->store, value, &word) ?: add_word(builder, word);
+}
+
+/* Takes over @box, even if it fails. */
+int kshape_builder_add_box(struct kshape_builder *builder, u64 box)
+{
+	int err;
+
+	if (!wants_name(innermost(builder)))
+		return add_word(builder, box);
+	err = add_name(builder, innermost(builder), kshape_unpack(box));
+	kshape_drop(builder->store, box);
+	return err;
+}
+
+int kshape_builder_open(struct kshape_builder *builder, u32 type)
+{
+	struct kshape_container *container = NULL;
+	struct kshape_level *level;
+
+	if (wants_name(innermost(builder)))
+		return -EBADMSG;
+	if (builder->depth == builder->depth_max)
+		return -ELOOP;
+	if (builder->depth == builder->levels_room) {
+		level = grow(builder->store, builder->levels, &builder->levels_room, sizeof(*level));
+		if (IS_ERR(level))
+			return PTR_ERR(level);
+		builder->levels = level;
+	}
+	if (type == KSHAPE_MAP || type == KSHAPE_SET) {
+		container = kshape_new(builder->store, type);
+		if (IS_ERR(container))
+			return PTR_ERR(container);
+	}
+
+	level = &builder->levels[builder->depth++];
+	level->type = type;
+	level->base = builder->count;
+	level->container = container;
+	if (type == KSHAPE_OBJECT && !level->guess)
+		level->guess = kshape_shape_hold(builder->store->empty_shape);
+	return 0;
+}
+
+int kshape_builder_close(struct kshape_builder *builder)
+{
+	struct kshape_level *level = innermost(builder);
+	u64 word;
+	int err;
+
+	if (!level || level->has_key)
+		return -EBADMSG;
+	if (!level->container) {
+		err = make_container(builder, level);
+		if (err)
+			return err;
+	}
+	word = kshape_cell_word(&level->container->cell);
+	level->container = NULL;
+	builder->depth--;
+	return add_word(builder, word);
+}
+
+/* Free the builder.  Return: With @keep, the word that it built; else the hole. */
+u64 kshape_builder_finish(struct kshape_builder *builder, bool keep)
+{
+	u64 result = keep ? builder->words[--builder->count] : KSHAPE_HOLE;
+	struct kshape_store *store = builder->store;
+	u32 i;
+
+	for (i = 0; i < builder->count; i++) {
+		kshape_drop(store, builder->words[i]);
+		cond_resched();
+	}
+	for (i = 0; i < builder->levels_room; i++) {
+		kshape_drop(store, builder->levels[i].key);
+		kshape_drop_container(store, builder->levels[i].container);
+		kshape_shape_put(builder->levels[i].guess);
+	}
+	kshape_free(store, builder->words, builder->words_room * sizeof(u64));
+	kshape_free(store, builder->levels, builder->levels_room * sizeof(*builder->levels));
+	return result;
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * Builds a tree of values from its items in order, out of everyone's sight.  An
+ * array or object is made once its contents are known, in its final form.
+ */
+#ifndef KSHAPE_DEV_BUILDER_H
+#define KSHAPE_DEV_BUILDER_H
+
+#include "core/word.h"
+
+struct kshape_builder {
+	struct kshape_store *store;
+	struct kshape_level *levels;	/* the open containers, outermost first */
+	u32 depth;
+	u32 depth_max;
+	u32 levels_room;
+	u64 *words;			/* the contents of open arrays and objects, then the result */
+	u32 count;
+	u32 words_room;
+};
+
+/* Each gives -EBADMSG for an item that cannot come next. */
+int kshape_builder_open(struct kshape_builder *builder, u32 type);
+int kshape_builder_close(struct kshape_builder *builder);
+int kshape_builder_add(struct kshape_builder *builder, struct kshape_value value);
+int kshape_builder_add_box(struct kshape_builder *builder, u64 box);
+u64 kshape_builder_finish(struct kshape_builder *builder, bool keep);
+
+static inline bool kshape_builder_done(const struct kshape_builder *builder)
+{
+	return !builder->depth && builder->count;
+}
+
+/* load.c */
+int kshape_load(struct kshape_store *store, const void __user *document, u32 size, u32 depth_max,
+		u64 *word);
+
+#endif

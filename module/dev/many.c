@@ -1,0 +1,289 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Many pairs of one container in one call, a group at a time. */
+#include "dev/datum.h"
+
+#define GROUP_PAIRS 32U
+
+static_assert(sizeof(struct kshape_pair) == sizeof(struct kshape_entry));
+
+struct transfer {
+	struct kshape_many many;
+	struct kshape_container *container;
+	struct kshape_outbox outbox;
+	struct kshape_inbox inbox;
+	u64 need;			/* bytes for the pair that did not fit */
+	/* Datums and values by turns.  Each pair is a key and then a value. */
+	union {
+		struct kshape_entry entries[GROUP_PAIRS];
+		struct kshape_value values[2 * GROUP_PAIRS];
+	};
+};
+
+/* Each does at most @count pairs, and adds them to many.done. */
+typedef int group_fn(struct transfer *transfer, unsigned int count);
+
+static void __user *next_pair(const struct transfer *transfer)
+{
+	return u64_to_user_ptr(transfer->many.pairs +
+			       (u64)transfer->many.done * sizeof(struct kshape_pair));
+}
+
+/* Return: How many pairs are ready, or the error of the first.  A later one's waits its turn. */
+static __always_inline int import_group(struct transfer *transfer, unsigned int count,
+					bool with_values)
+{
+	struct kshape_inbox *inbox = &transfer->inbox;
+	unsigned int i;
+	int err = 0;
+
+	if (copy_from_user(transfer->entries, next_pair(transfer),
+			   count * sizeof(struct kshape_pair)))
+		return -EFAULT;
+	for (i = 0; i < count && !inbox->extras; i++) {
+		struct kshape_entry *entry = &transfer->entries[i];
+
+		/* Start a new group rather than allocate. */
+		if (inbox->used && inbox->used + (u64)entry->key.len > sizeof(inbox->bytes))
+			break;
+		err = kshape_import(inbox, &entry->key, true);
+		if (with_values && !err)
+			err = kshape_import(inbox, &entry->value, false);
+		if (err)
+			break;
+	}
+	return i ?: err;
+}
+
+/* Return: How many of @count entries fit in the buffer. */
+static unsigned int count_fitting(struct transfer *transfer, unsigned int count, bool with_keys)
+{
+	u64 room = transfer->outbox.room;
+	unsigned int i;
+
+	for (i = 0; i < count; i++) {
+		u64 need = kshape_room_for(transfer->entries[i].value);
+
+		if (with_keys)
+			need += kshape_room_for(transfer->entries[i].key);
+		if (need > room) {
+			transfer->need = need;
+			break;
+		}
+		room -= need;
+	}
+	return i;
+}
+
+static int write_values(struct transfer *transfer, unsigned int count)
+{
+	struct kshape_pair __user *pairs = next_pair(transfer);
+	unsigned int i;
+
+	if (!user_write_access_begin(pairs, count * sizeof(*pairs)))
+		return -EFAULT;
+	for (i = 0; i < count; i++) {
+		unsafe_put_user(transfer->entries[i].value.bits, &pairs[i].value.bits, fault);
+		unsafe_put_user(transfer->entries[i].value.type, &pairs[i].value.type, fault);
+		unsafe_put_user(transfer->entries[i].value.len, &pairs[i].value.len, fault);
+	}
+	user_write_access_end();
+	return 0;
+fault:
+	user_write_access_end();
+	return -EFAULT;
+}
+
+static int write_group(struct transfer *transfer, unsigned int count, bool with_keys)
+{
+	if (!with_keys)
+		return write_values(transfer, count);
+	if (copy_to_user(next_pair(transfer), transfer->entries, count * sizeof(struct kshape_pair)))
+		return -EFAULT;
+	return 0;
+}
+
+/* Deliver all of @count lent entries, which fit, or none.  Ends the read section. */
+static noinline int export_cells(struct transfer *transfer, unsigned int count, bool with_keys)
+	__releases(RCU)
+{
+	unsigned int first = with_keys ? 0 : 1, stride = with_keys ? 1 : 2, i;
+	struct kshape_outbox *outbox = &transfer->outbox;
+	struct kshape_value *values = transfer->values;
+	u64 pins[2 * GROUP_PAIRS];
+	int err = 0;
+
+	for (i = first; i < 2 * count; i += stride)
+		pins[i] = kshape_needs_cell(values[i]) ? kshape_export_begin(outbox, &values[i]) :
+							 KSHAPE_HOLE;
+	rcu_read_unlock();
+	for (i = first; i < 2 * count; i += stride)
+		if (pins[i] != KSHAPE_HOLE)
+			err = kshape_export_end(outbox, &values[i], pins[i]) ?: err;
+	err = err ?: write_group(transfer, count, with_keys);
+	for (i = first; err && i < 2 * count; i += stride)
+		kshape_export_undo(outbox, values[i]);
+	return err;
+}
+
+static __always_inline bool any_cells(const struct transfer *transfer, unsigned int count,
+				      bool with_keys)
+{
+	u32 types = 0, lens = 0;
+	unsigned int i;
+
+	BUILD_BUG_ON(KSHAPE_STRING != 7 || KSHAPE_INLINE_MAX != 8);
+	for (i = 0; i < count; i++) {
+		const struct kshape_entry *entry = &transfer->entries[i];
+
+		types |= entry->value.type | (with_keys ? entry->key.type : 0);
+		lens |= entry->value.len | (with_keys ? entry->key.len : 0);
+	}
+	return types > KSHAPE_STRING || lens > KSHAPE_INLINE_MAX;
+}
+
+/* Return: How many of @count lent entries were delivered, or an error.  Ends the read section. */
+static __always_inline int export_group(struct transfer *transfer, unsigned int count,
+					bool with_keys, bool all_or_none)
+	__releases(RCU)
+{
+	unsigned int fitting;
+
+	if (likely(!any_cells(transfer, count, with_keys))) {
+		rcu_read_unlock();
+		return write_group(transfer, count, with_keys) ?: count;
+	}
+	fitting = count_fitting(transfer, count, with_keys);
+	if (!fitting || (all_or_none && fitting < count)) {
+		rcu_read_unlock();
+		return -ENOBUFS;
+	}
+	return export_cells(transfer, fitting, with_keys) ?: fitting;
+}
+
+static int get_group(struct transfer *transfer, unsigned int count)
+{
+	int ret = import_group(transfer, count, false);
+
+	if (ret < 0)
+		return ret;
+	rcu_read_lock();
+	kshape_get_many(transfer->container, transfer->entries, ret);
+	ret = export_group(transfer, ret, false, false);
+	if (ret < 0)
+		return ret;
+	transfer->many.done += ret;
+	return 0;
+}
+
+static int set_group(struct transfer *transfer, unsigned int count)
+{
+	int ret = import_group(transfer, count, true);
+
+	if (ret < 0)
+		return ret;
+	ret = kshape_set_many(transfer->container, transfer->entries, ret, &count);
+	transfer->many.done += count;
+	return ret;
+}
+
+/* The cursor moves only past what is delivered, so a group that does not fit is read again. */
+static int read_group(struct transfer *transfer, unsigned int count)
+{
+	struct kshape_cursor cursor;
+	int ret;
+
+	do {
+		cursor = transfer->many.cursor;
+		rcu_read_lock();
+		count = kshape_read(transfer->container, &cursor, transfer->entries, count);
+		ret = export_group(transfer, count, true, true);
+		count /= 2;
+	} while (ret == -ENOBUFS && count);
+	if (ret < 0)
+		return ret;
+	/* A cursor that follows must not end in a call that found something. */
+	if (transfer->many.done && cursor.flags & KSHAPE_CURSOR_FOLLOW &&
+	    kshape_cursor_done(&cursor))
+		transfer->many.count = transfer->many.done;
+	else
+		transfer->many.cursor = cursor;
+	transfer->many.done += ret;
+	return 0;
+}
+
+static bool is_valid(const struct kshape_many *many, group_fn *group)
+{
+	u32 cursor_flags = KSHAPE_CURSOR_FOLLOW | KSHAPE_CURSOR_STARTED | KSHAPE_CURSOR_DONE;
+
+	if (many->flags & ~(group == set_group ? 0 : KSHAPE_F_HANDLES))
+		return false;
+	if (group == read_group)
+		return !(many->cursor.flags & ~cursor_flags);
+	return !memchr_inv(&many->cursor, 0, sizeof(many->cursor));
+}
+
+static int run_groups(struct transfer *transfer, group_fn *group)
+{
+	struct kshape_many *many = &transfer->many;
+	int err = 0;
+
+	while (!err && many->done < many->count && !kshape_cursor_done(&many->cursor)) {
+		err = kshape_yield() ?: group(transfer, min(many->count - many->done, GROUP_PAIRS));
+		kshape_inbox_empty(&transfer->inbox);
+	}
+	if (err != -ENOBUFS)
+		return err;
+	if (many->done)
+		return 0;
+	many->buffer_size = transfer->need;
+	return err;
+}
+
+static int transfer_many(struct kshape_client *client, void __user *arg, size_t size,
+			 group_fn *group)
+{
+	struct kshape_many __user *theirs = arg;
+	struct transfer transfer;
+	struct kshape_many *many = &transfer.many;
+	int err = kshape_fetch(many, sizeof(*many), arg, size);
+
+	if (err)
+		return err;
+	/* Fail now, and not after work that could not be reported. */
+	many->done = 0;
+	if (put_user(0, &theirs->done))
+		return -EFAULT;
+	if (!is_valid(many, group))
+		return -EINVAL;
+	if (group == set_group && !client->writable)
+		return -EROFS;
+	transfer.container = kshape_handle_hold(client, many->handle);
+	if (IS_ERR(transfer.container))
+		return PTR_ERR(transfer.container);
+	transfer.outbox = (struct kshape_outbox){ client, many->buffer, many->buffer_size,
+						  many->flags & KSHAPE_F_HANDLES };
+	kshape_inbox_init(&transfer.inbox, client);
+
+	err = run_groups(&transfer, group);
+	kshape_drop_container(client->store, transfer.container);
+	if (put_user(many->done, &theirs->done) ||
+	    put_user(many->buffer_size, &theirs->buffer_size) ||
+	    copy_to_user(&theirs->cursor, &many->cursor, sizeof(many->cursor)))
+		return -EFAULT;
+	return err;
+}
+
+int kshape_cmd_get_many(struct kshape_client *client, void __user *arg, size_t size)
+{
+	return transfer_many(client, arg, size, get_group);
+}
+
+int kshape_cmd_set_many(struct kshape_client *client, void __user *arg, size_t size)
+{
+	return transfer_many(client, arg, size, set_group);
+}
+
+int kshape_cmd_read(struct kshape_client *client, void __user *arg, size_t size)
+{
+	return transfer_many(client, arg, size, read_group);
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Files that read as one document in wire format. */
+#ifndef KSHAPE_DEV_STREAM_H
+#define KSHAPE_DEV_STREAM_H
+
+#include <linux/mutex.h>
+
+#include "dev/wire.h"
+
+struct kshape_stream {
+	struct mutex lock;	/* orders readers, and guards the rest */
+	/* Put more at @end.  Return: 1 if there may be more still, 0 at the end, or an error. */
+	int (*fill)(struct kshape_stream *stream);
+	void (*free)(struct kshape_stream *stream);
+	int state;		/* what @fill last returned */
+	u8 *at;			/* what has not been read */
+	u8 *end;
+	u8 *buffer;
+	u8 *limit;
+};
+
+int kshape_stream_init(struct kshape_stream *stream, size_t size);
+void kshape_stream_free(struct kshape_stream *stream);
+struct file *kshape_stream_file(struct kshape_stream *stream);
+
+/* The caller holds what lends @value.  Each returns a stream or an error pointer. */
+struct kshape_stream *kshape_dump(struct kshape_store *store, struct kshape_value value);
+struct kshape_stream *kshape_inspect(struct kshape_store *store, struct kshape_value value,
+				     bool with_chains);
+
+#endif

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Maps, Sets (whose values are all true) and the dictionaries of objects. */
+#ifndef KSHAPE_TABLE_MAP_H
+#define KSHAPE_TABLE_MAP_H
+
+#include <linux/mutex.h>
+#include <kshape/inspect.h>
+
+#include "table/table.h"
+
+struct kshape_map {
+	struct kshape_container container;
+	struct kshape_table __rcu *table;	/* replaced under both locks */
+	u64 dead_link;
+	struct kshape_store *store;
+	struct mutex rehash_mutex;		/* orders rehashes; outside lock */
+
+	/* What writers dirty lies past the cache line that readers need. */
+	spinlock_t lock;			/* guards the rest, and the table's contents */
+	u32 live;
+	struct kshape_rehash *rehash;		/* while set, nothing is appended */
+	bool long_chain;			/* the next rehash changes the hash */
+	u8 serves;				/* KSHAPE_MAP, KSHAPE_SET or KSHAPE_OBJECT */
+	u32 rehashes[KSHAPE_REHASH_CAUSES];
+};
+
+extern const struct kshape_type_ops kshape_map_ops;
+
+static __always_inline struct kshape_map *kshape_as_map(struct kshape_container *container)
+{
+	return container_of(container, struct kshape_map, container);
+}
+
+static __always_inline bool kshape_is_map_or_set(const struct kshape_container *container)
+{
+	return (kshape_cell_type(&container->cell) | 1) == KSHAPE_SET;
+}
+
+static __always_inline struct kshape_table *kshape_map_table(struct kshape_map *map)
+{
+	return rcu_dereference_check(map->table, rcu_read_lock_any_held());
+}
+
+static __always_inline struct kshape_table *kshape_map_locked_table(struct kshape_map *map)
+{
+	return rcu_dereference_protected(map->table, lockdep_is_held(&map->lock));
+}
+
+/* For a map that nobody else can reach. */
+static inline struct kshape_table *kshape_map_private_table(struct kshape_map *map)
+{
+	return rcu_dereference_protected(map->table, true);
+}
+
+/* map.c */
+struct kshape_map *kshape_map_create(struct kshape_store *store, u32 serves, u32 room,
+				     enum kshape_budget budget);
+void kshape_map_preset(struct kshape_map *map, struct kshape_value key);
+struct kshape_value kshape_map_get_any(struct kshape_map *map, struct kshape_value key);
+void kshape_map_get_many(struct kshape_map *map, struct kshape_entry *entries, unsigned int count);
+
+/* write.c */
+int kshape_map_store(struct kshape_map *map, struct kshape_value key, u64 word);
+int kshape_map_set(struct kshape_map *map, struct kshape_value key, struct kshape_value value);
+unsigned int kshape_map_set_run(struct kshape_map *map, const struct kshape_entry *entries,
+				unsigned int count);
+int kshape_map_delete(struct kshape_map *map, struct kshape_value key);
+int kshape_map_delete_oldest(struct kshape_map *map);
+
+/* inspect.c */
+void kshape_map_info(struct kshape_map *map, struct kshape_table_info *info);
+int kshape_map_chain(struct kshape_map *map, u32 bucket, struct kshape_link *links,
+		     unsigned int max);
+bool kshape_map_next_chain(struct kshape_map *map, u32 *bucket);
+
+/* The integer case makes no call, so it saves no registers. */
+static __always_inline struct kshape_value kshape_map_get(struct kshape_map *map,
+							  struct kshape_value key)
+{
+	struct kshape_table *table = kshape_map_table(map);
+
+	if (likely(kshape_is_plain_int(&table->hasher, key)))
+		return kshape_table_get(table, kshape_probe_int(&table->hasher, key));
+	return kshape_map_get_any(map, key);
+}
+
+static inline unsigned int kshape_map_read(struct kshape_map *map, struct kshape_cursor *cursor,
+					   struct kshape_entry *entries, unsigned int max)
+{
+	return kshape_table_read(kshape_map_table(map), cursor, entries, max);
+}
+
+#endif

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <linux/log2.h>
+#include <linux/nospec.h>
+
+#include "table/table.h"
+
+#define BUCKETS_PER_ENTRY 2
+
+/* Ways to set three bits of seven.  None holds another, so a lone key stops 31 misses in 32. */
+const u8 kshape_filters[32] = {
+	0x0b, 0x0d, 0x0e, 0x13, 0x15, 0x16, 0x19, 0x1a, 0x1c, 0x23, 0x25, 0x26, 0x29, 0x2a, 0x2c,
+	0x31, 0x32, 0x34, 0x43, 0x45, 0x46, 0x49, 0x4a, 0x4c, 0x51, 0x52, 0x54, 0x58, 0x61, 0x62,
+	0x64, 0x68,
+};
+
+static u32 buckets_for(u32 capacity)
+{
+	return roundup_pow_of_two(capacity) * BUCKETS_PER_ENTRY;
+}
+
+static size_t bucket_bytes(u32 capacity, bool small)
+{
+	return buckets_for(capacity) * (small ? sizeof(u8) : sizeof(u32));
+}
+
+static size_t body_bytes(u32 capacity, bool small)
+{
+	return capacity * sizeof(struct kshape_table_entry) + bucket_bytes(capacity, small);
+}
+
+/* A large table's body is a power of two, which a header would double. */
+static size_t header_bytes(u32 capacity, bool small)
+{
+	return sizeof(struct kshape_table) + (small ? body_bytes(capacity, small) : 0);
+}
+
+/* Frees the memory, but not the keys and values in it. */
+void kshape_table_free(struct kshape_store *store, struct kshape_table *table)
+{
+	kshape_free(store, table->sequence, table->sequence_size * sizeof(u64));
+	if (!table->small)
+		kshape_free(store, table->entries, body_bytes(table->capacity, false));
+	kshape_free(store, table, header_bytes(table->capacity, table->small));
+}
+
+/* The caller sets the hasher. */
+struct kshape_table *kshape_table_alloc(struct kshape_store *store, u32 capacity, bool small,
+					u32 sequence_size, enum kshape_budget budget)
+{
+	struct kshape_table *table;
+	void *block;
+
+	table = kshape_alloc_as(store, header_bytes(capacity, small), budget);
+	if (IS_ERR(table))
+		return table;
+	*table = (struct kshape_table){
+		.capacity = capacity,
+		.shift = 32 - ilog2(buckets_for(capacity)),
+		.small = small,
+		.sequence_size = sequence_size,
+	};
+
+	block = small ? table + 1 : kshape_alloc_as(store, body_bytes(capacity, small), budget);
+	if (IS_ERR(block))
+		goto fail;
+	table->entries = block;
+	table->buckets = table->entries + capacity;
+	memset(table->buckets, 0, bucket_bytes(capacity, small));
+
+	if (sequence_size) {
+		block = kshape_alloc_as(store, sequence_size * sizeof(u64), budget);
+		if (IS_ERR(block))
+			goto fail;
+		table->sequence = block;
+	}
+	return table;
+
+fail:
+	kshape_table_free(store, table);
+	return block;
+}
+
+/* Reap the keys and values of a table that nobody uses. */
+void kshape_table_release(struct kshape_reaper *reaper, struct kshape_table *table)
+{
+	for (; table->first < table->used; table->first++) {
+		struct kshape_table_entry *entry = &table->entries[table->first];
+
+		if (entry->value == KSHAPE_HOLE)
+			continue;
+		kshape_reap(reaper, entry->value);
+		if (kshape_class_is_cell(entry->meta))
+			kshape_reap(reaper, entry->key);
+	}
+}
+
+unsigned int kshape_chain_length(const struct kshape_table *table, u32 bucket)
+{
+	bool small = table->small;
+	u32 link = kshape_link_load(kshape_bucket_link(table, bucket, small), small);
+	unsigned int length;
+
+	for (length = 0; link; length++)
+		link = kshape_link_load(&kshape_link_entry(table, link, small)->next, small);
+	return length;
+}
+
+/* Return: The first index, up to @used, whose sequence number is at least @number. */
+static u32 index_of(const struct kshape_table *table, u32 used, u64 number, u32 hint)
+{
+	u32 low = 0, high = table->listed;
+
+	if (number >= table->base + high)
+		return min_t(u64, number - table->base, used);
+	if (hint < high && table->sequence[array_index_nospec(hint, high)] == number)
+		return hint;
+	while (low < high) {
+		u32 middle = low + (high - low) / 2;
+
+		if (table->sequence[middle] < number)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+unsigned int kshape_table_read(const struct kshape_table *table, struct kshape_cursor *cursor,
+			       struct kshape_entry *entries, unsigned int max)
+{
+	/* Pairs with the release in kshape_table_append(). */
+	u32 used = smp_load_acquire(&table->used);
+	u64 stop = kshape_cursor_begin(cursor, table->base + used);
+	u32 end = index_of(table, used, stop, U32_MAX);
+	u32 index = index_of(table, used, cursor->next, cursor->hint);
+	const struct kshape_table_entry *entry, *last;
+	struct kshape_entry *out = entries;
+
+	index = array_index_nospec(clamp(READ_ONCE(table->first), index, used), used + 1);
+	end = clamp(end, index, index + KSHAPE_SCAN_MAX);
+	last = &table->entries[end];
+	for (entry = &table->entries[index]; entry < last && out < entries + max; entry++) {
+		u64 word = READ_ONCE(entry->value);
+
+		if (word == KSHAPE_HOLE)
+			continue;
+		out->key = kshape_key_value(entry->key, entry->meta);
+		out->value = kshape_unpack(word);
+		out++;
+	}
+	cursor->hint = entry - table->entries;
+	kshape_cursor_advance(cursor, kshape_table_sequence(table, cursor->hint), stop,
+			      out - entries);
+	return out - entries;
+}
