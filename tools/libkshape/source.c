@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Where text is wrong, and the flaws of JSON text that show without its grammar. */
+#include <errno.h>
+
+#include "source.h"
+#include "unicode.h"
+
+#define BYTE_ORDER_MARK	"\xef\xbb\xbf"
+#define EVERY_BYTE(byte) (0x0101010101010101ULL * (byte))
+
+/* Return: -EINVAL. */
+int kshape_source_refuse(const struct source *source, const char *at, const char *reason)
+{
+	struct kshape_text_error *error = source->error;
+
+	if (!error)
+		return -EINVAL;
+	*error = (struct kshape_text_error){ .line = 1, .column = 1 };
+	for (const char *next = source->start; next < at; next++) {
+		if (*next == '\n') {
+			error->line++;
+			error->column = 1;
+		} else if ((*next & 0xc0) != 0x80) {
+			error->column++;
+		}
+	}
+	snprintf(error->reason, sizeof(error->reason), "%s", reason);
+	return -EINVAL;
+}
+
+static bool starts_with(const struct source *source, const char *prefix)
+{
+	size_t length = strlen(prefix);
+
+	return (size_t)(source->end - source->start) >= length &&
+	       !memcmp(source->start, prefix, length);
+}
+
+/* JSON starts with an ASCII character, which a wider encoding pads with zeros. */
+static bool is_wide(const struct source *source)
+{
+	return starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff") ||
+	       (source->end - source->start >= 2 && memchr(source->start, 0, 2));
+}
+
+/* The top bit of some byte of the result is set if a byte of @word is @byte. */
+static inline uint64_t find_byte(uint64_t word, char byte)
+{
+	word ^= EVERY_BYTE(byte);
+	return (word - EVERY_BYTE(1)) & ~word;
+}
+
+/* Pass, a word at a time, over ASCII that has no backslash, form feed or vertical tab. */
+static const char *skip_ordinary(const char *at, const char *end)
+{
+	uint64_t word;
+
+	for (; (size_t)(end - at) > sizeof(word); at += sizeof(word)) {
+		memcpy(&word, at, sizeof(word));
+		if ((word | find_byte(word, '\\') | find_byte(word, '\f') | find_byte(word, '\v')) &
+		    EVERY_BYTE(0x80))
+			break;
+	}
+	return at;
+}
+
+/* Move *@at past one character or escape.  Return: NULL, or what is wrong with it. */
+static const char *check_character(const char **at, const char *end)
+{
+	uint32_t character;
+	size_t length;
+
+	if (**at == '\\')
+		return kshape_escape_decode(at, end, &character);
+	if (**at == '\f' || **at == '\v')
+		return "JSON allows no form feed or vertical tab";
+	length = is_ascii(**at) ? 1 : kshape_utf8_decode(*at, end, &character);
+	*at += length;
+	return length ? NULL : "invalid UTF-8; convert text in another encoding with iconv";
+}
+
+/*
+ * Drop a byte-order mark, and refuse what yajl would let through or alter: bad
+ * UTF-8, unpaired surrogates, form feeds and vertical tabs.  All of these are
+ * wrong both inside strings and outside, so no parsing is needed.
+ */
+int kshape_source_check_json(struct source *source)
+{
+	const char *at, *end = source->end;
+
+	if (is_wide(source))
+		return kshape_source_refuse(source, source->start,
+					    "the text is UTF-16 or UTF-32; convert it to UTF-8 with iconv");
+	if (starts_with(source, BYTE_ORDER_MARK))
+		source->start += strlen(BYTE_ORDER_MARK);
+
+	for (at = source->start; at < end;) {
+		const char *word = skip_ordinary(at, end);
+
+		for (at = word; at < end && (size_t)(at - word) < sizeof(uint64_t);) {
+			const char *flaw = check_character(&at, end);
+
+			if (flaw)
+				return kshape_source_refuse(source, at, flaw);
+		}
+	}
+	return 0;
+}

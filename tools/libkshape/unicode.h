@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Strict UTF-8, and JSON's escapes in both directions. */
+#ifndef LIBKSHAPE_UNICODE_H
+#define LIBKSHAPE_UNICODE_H
+
+#include "libkshape-data.h"
+
+/* The letters of JSON's short escapes, and the characters they stand for. */
+#define ESCAPE_LETTERS	"\"\\bfnrt/"
+#define ESCAPE_MEANINGS	"\"\\\b\f\n\r\t/"
+
+size_t kshape_utf8_decode(const char *at, const char *end, uint32_t *character);
+void kshape_utf8_put(struct kshape_buffer *text, uint32_t character);
+const char *kshape_escape_decode(const char **at, const char *end, uint32_t *character);
+int kshape_hex_decode(const char *at, const char *end, int digits);
+
+static inline bool is_ascii(char byte)
+{
+	return !(byte & 0x80);
+}
+
+static inline bool is_utf8(const char *at, size_t size)
+{
+	const char *end = at + size;
+
+	while (at < end) {
+		uint32_t character;
+		size_t length = is_ascii(*at) ? 1 : kshape_utf8_decode(at, end, &character);
+
+		if (!length)
+			return false;
+		at += length;
+	}
+	return true;
+}
+
+/* C0, DEL and C1: what a terminal may obey rather than show. */
+static inline bool is_control(uint32_t character)
+{
+	return character < 0x20 || (character >= 0x7f && character <= 0x9f);
+}
+
+#endif /* LIBKSHAPE_UNICODE_H */
