@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * A command's arguments, and the help that describes them.  getopt_long() would
+ * take the JSON operand -5 for an option.
+ */
+#include "kshapectl.h"
+
+static const struct {
+	const char *name, *value, *help;
+} options[OPTIONS] = {
+	[OPTION_MAP]	   = { "--map", NULL, "make the outermost value a Map" },
+	[OPTION_SET]	   = { "--set", NULL, "make it a Set" },
+	[OPTION_ARRAY]	   = { "--array", NULL, "make it an array" },
+	[OPTION_MAX_BYTES] = { "--max-bytes", "SIZE", "the quota, such as 64M (a quarter of RAM)" },
+	[OPTION_MODE]	   = { "--mode", "MODE", "who may read and write, in octal (0600)" },
+	[OPTION_AT]	   = { "--at", "PATH", "where the data goes (the root)" },
+	[OPTION_LINES]	   = { "--lines", NULL, "JSON Lines: one element of an array a line" },
+	[OPTION_JSON]	   = { "--json", NULL, "print JSON, not aligned text" },
+};
+
+static const char *const operand_names[OPERANDS] = {
+	[OPERAND_STORE]	= "STORE",
+	[OPERAND_PATH]	= "PATH",
+	[OPERAND_JSON]	= "JSON",
+	[OPERAND_FILE]	= "FILE",
+};
+
+/* Return: The width of what was printed. */
+static int print_option(enum option option, FILE *out)
+{
+	const char *value = options[option].value;
+
+	return fprintf(out, "%s%s%s", options[option].name, value ? " " : "", value ?: "");
+}
+
+/* Print, in one pair of brackets, the options that have a bit in @choices. */
+static void print_choices(unsigned int choices, FILE *out)
+{
+	const char *separator = " [";
+
+	for (enum option option = 0; option < OPTIONS; option++) {
+		if (choices & BIT(option)) {
+			fputs(separator, out);
+			print_option(option, out);
+			separator = "|";
+		}
+	}
+	if (choices)
+		fputc(']', out);
+}
+
+void print_synopsis(const struct command *command, FILE *out)
+{
+	fputs(command->name, out);
+	for (unsigned int i = 0; i < COMMAND_OPERANDS_MAX && command->operands[i]; i++)
+		fprintf(out, i < command->required ? " %s" : " [%s]",
+			operand_names[command->operands[i]]);
+	print_choices(command->exclusive, out);
+	for (enum option option = 0; option < OPTIONS; option++)
+		print_choices(command->options & ~command->exclusive & BIT(option), out);
+}
+
+void print_command_help(const struct command *command)
+{
+	const int option_width = 18;
+
+	fputs("usage: kshapectl ", stdout);
+	print_synopsis(command, stdout);
+	printf("\n\n%s\n", command->summary);
+	for (enum option option = 0; option < OPTIONS; option++) {
+		if (command->options & BIT(option)) {
+			fputs("  ", stdout);
+			printf("%*s%s\n", option_width - print_option(option, stdout), "",
+			       options[option].help);
+		}
+	}
+	printf("\nexample: kshapectl %s %s\n", command->name, command->example);
+}
+
+static enum status misuse(const struct request *request, const char *before, const char *subject,
+			  const char *after)
+{
+	report("%s%s%s", before, subject, after);
+	fputs("usage: kshapectl ", stderr);
+	print_synopsis(request->command, stderr);
+	fputc('\n', stderr);
+	return STATUS_ERROR;
+}
+
+static enum option find_option(const struct command *command, const char *name, size_t length)
+{
+	enum option option;
+
+	for (option = 0; option < OPTIONS; option++)
+		if ((command->options & BIT(option)) && strlen(options[option].name) == length &&
+		    !strncmp(name, options[option].name, length))
+			break;
+	return option;
+}
+
+/* Take the option at **@next, and move to its value if that is an argument of its own. */
+static enum status take_option(struct request *request, char ***next)
+{
+	const char *argument = **next, *equals = strchrnul(argument, '=');
+	enum option option = find_option(request->command, argument, equals - argument);
+
+	if (option == OPTIONS)
+		return misuse(request, "unknown option '", argument, "'");
+	if (!options[option].value && *equals)
+		return misuse(request, "", options[option].name, " takes no value");
+	if (!options[option].value)
+		request->option[option] = "";
+	else
+		request->option[option] = *equals ? equals + 1 : *++*next;
+	if (!request->option[option])
+		return misuse(request, "", options[option].name, " needs a value");
+
+	for (enum option other = 0; other < OPTIONS; other++) {
+		unsigned int both = BIT(option) | BIT(other);
+
+		if (other != option && request->option[other] &&
+		    (request->command->exclusive & both) == both)
+			return misuse(request, options[other].name, " does not go with ", argument);
+	}
+	return STATUS_OK;
+}
+
+enum status parse_arguments(struct request *request, char **arguments)
+{
+	const struct command *command = request->command;
+	bool options_ended = false;
+	unsigned int count = 0;
+
+	for (char **next = arguments; *next; next++) {
+		if (options_ended || (strncmp(*next, "--", 2) != 0 && strcmp(*next, "-h") != 0)) {
+			if (count == COMMAND_OPERANDS_MAX || !command->operands[count])
+				return misuse(request, "unexpected argument '", *next, "'");
+			request->operand[command->operands[count++]] = *next;
+		} else if (!strcmp(*next, "--")) {
+			options_ended = true;
+		} else if (!strcmp(*next, "--help") || !strcmp(*next, "-h")) {
+			request->help = true;
+			return STATUS_OK;
+		} else if (take_option(request, &next)) {
+			return STATUS_ERROR;
+		}
+	}
+	if (count < command->required)
+		return misuse(request, "", operand_names[command->operands[count]], " is missing");
+	return STATUS_OK;
+}

@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef KSHAPECTL_H
+#define KSHAPECTL_H
+
+#include <errno.h>
+
+#include "libkshape.h"
+
+#define COUNT(array)	(sizeof(array) / sizeof((array)[0]))
+#define BIT(number)	(1U << (number))
+
+enum status {
+	STATUS_OK,
+	STATUS_NO,	/* no such key, or a failed condition */
+	STATUS_ERROR,
+};
+
+enum option {
+	OPTION_MAP,
+	OPTION_SET,
+	OPTION_ARRAY,
+	OPTION_MAX_BYTES,
+	OPTION_MODE,
+	OPTION_AT,
+	OPTION_LINES,
+	OPTION_JSON,
+	OPTIONS
+};
+
+enum operand {
+	OPERAND_NONE,
+	OPERAND_STORE,
+	OPERAND_PATH,
+	OPERAND_JSON,
+	OPERAND_FILE,
+	OPERANDS
+};
+
+#define COMMAND_OPERANDS_MAX 3
+
+struct request;
+
+/**
+ * struct command - a row of the command table
+ * @name: what the user types
+ * @run: does it, and reports its own failure
+ * @operands: what follows the name, in order
+ * @required: how many of those must be given
+ * @options: a BIT() for each option that it takes
+ * @exclusive: the same for those of which only one may be given
+ * @summary: what it does, for the help
+ * @example: its arguments in an example, for the help
+ */
+struct command {
+	const char *name;
+	enum status (*run)(struct request *request);
+	enum operand operands[COMMAND_OPERANDS_MAX];
+	unsigned int required;
+	unsigned int options;
+	unsigned int exclusive;
+	const char *summary;
+	const char *example;
+};
+
+/**
+ * struct request - one run of a command; main() releases what it holds
+ * @command: the command
+ * @help: whether help was asked for instead
+ * @option: the value of each option, "" for one that takes none, or NULL
+ * @operand: each operand, or NULL
+ * @store: the store, once it is open
+ * @path: the keys of PATH
+ * @place: @path from the root
+ * @document: the data on its way in or out
+ */
+struct request {
+	const struct command *command;
+	bool help;
+	const char *option[OPTIONS];
+	const char *operand[OPERANDS];
+	struct kshape_store *store;
+	struct kshape_buffer path;
+	struct kshape_place place;
+	struct kshape_buffer document;
+};
+
+/* arguments.c */
+enum status parse_arguments(struct request *request, char **arguments);
+void print_synopsis(const struct command *command, FILE *out);
+void print_command_help(const struct command *command);
+
+/* stores.c */
+enum status open_store(struct request *request, uint32_t flags);
+enum status run_create(struct request *request);
+enum status run_list(struct request *request);
+enum status run_stat(struct request *request);
+enum status run_destroy(struct request *request);
+
+/* data.c */
+enum status run_load(struct request *request);
+enum status run_get(struct request *request);
+enum status run_set(struct request *request);
+enum status run_delete(struct request *request);
+enum status run_push(struct request *request);
+enum status run_inspect(struct request *request);
+
+/* output.c */
+enum status output_data(struct request *request);
+enum status output_description(struct request *request);
+enum status close_output(enum status status);
+
+/* aligned.c */
+int print_aligned(const struct kshape_buffer *document, FILE *out);
+
+/* report.c */
+__attribute__((format(printf, 1, 2)))
+enum status report(const char *format, ...);
+enum status report_text_error(const char *origin, const struct kshape_text_error *error,
+			      const char *hint);
+enum status report_store_error(const struct request *request, int error);
+enum status report_place_error(const struct request *request, int error);
+enum status report_at(const struct request *request, size_t keys, const char *reason);
+
+#endif /* KSHAPECTL_H */

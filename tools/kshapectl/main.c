@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* kshapectl: the command table. */
+#include "kshapectl.h"
+
+#define ROOT_TYPES (BIT(OPTION_MAP) | BIT(OPTION_SET) | BIT(OPTION_ARRAY))
+
+static const struct command commands[] = {
+	{
+		.name = "create", .run = run_create,
+		.operands = { OPERAND_STORE }, .required = 1,
+		.options = ROOT_TYPES | BIT(OPTION_MAX_BYTES) | BIT(OPTION_MODE),
+		.exclusive = ROOT_TYPES,
+		.summary = "Make an empty store, with an object at its root by default.",
+		.example = "flows --map --max-bytes 64M --mode 0660",
+	}, {
+		.name = "list", .run = run_list,
+		.options = BIT(OPTION_JSON),
+		.summary = "Show the stores.",
+		.example = "--json",
+	}, {
+		.name = "stat", .run = run_stat,
+		.operands = { OPERAND_STORE }, .required = 1,
+		.options = BIT(OPTION_JSON),
+		.summary = "Show a store's owner, mode, quota and use.",
+		.example = "flows",
+	}, {
+		.name = "destroy", .run = run_destroy,
+		.operands = { OPERAND_STORE }, .required = 1,
+		.options = BIT(OPTION_JSON),
+		.summary = "Remove a store and its data.",
+		.example = "flows",
+	}, {
+		.name = "load", .run = run_load,
+		.operands = { OPERAND_STORE, OPERAND_FILE }, .required = 1,
+		.options = BIT(OPTION_AT) | BIT(OPTION_LINES) | BIT(OPTION_MAP),
+		.exclusive = BIT(OPTION_LINES) | BIT(OPTION_MAP),
+		.summary = "Load JSON, all or nothing, creating the store if needed.",
+		.example = "app users.jsonl --lines --at .users",
+	}, {
+		.name = "get", .run = run_get,
+		.operands = { OPERAND_STORE, OPERAND_PATH }, .required = 1,
+		.options = BIT(OPTION_LINES),
+		.summary = "Print a value as JSON.",
+		.example = "app '.users[0].name'",
+	}, {
+		.name = "set", .run = run_set,
+		.operands = { OPERAND_STORE, OPERAND_PATH, OPERAND_JSON }, .required = 3,
+		.summary = "Add a value, or replace one.",
+		.example = "app '.users[0].name' '\"Ada\"'",
+	}, {
+		.name = "delete", .run = run_delete,
+		.operands = { OPERAND_STORE, OPERAND_PATH }, .required = 2,
+		.summary = "Remove a key; in an array, leave a hole.",
+		.example = "app '.users[0].name'",
+	}, {
+		.name = "push", .run = run_push,
+		.operands = { OPERAND_STORE, OPERAND_PATH, OPERAND_JSON }, .required = 3,
+		.summary = "Append a value to an array or a Set.",
+		.example = "app .users '{\"name\": \"Grace\"}'",
+	}, {
+		.name = "inspect", .run = run_inspect,
+		.operands = { OPERAND_STORE, OPERAND_PATH }, .required = 1,
+		.options = BIT(OPTION_JSON),
+		.summary = "Show a container's layout: chains, holes, kind or shape.",
+		.example = "app .users",
+	},
+};
+
+static void print_help(FILE *out)
+{
+	fputs("usage: kshapectl COMMAND [ARGUMENT]...\n\n", out);
+	for (size_t i = 0; i < COUNT(commands); i++) {
+		fputs("  ", out);
+		print_synopsis(&commands[i], out);
+		fprintf(out, "\n      %s\n", commands[i].summary);
+	}
+	fputs("\nPATH is written as in jq: .a.b[0] or .[\"639-3\"]. The root is . and the default.\n"
+	      "The exit status is 0, 1 if there is no such key, or 2 for any other error.\n"
+	      "'kshapectl COMMAND --help' explains a command's options.\n", out);
+}
+
+static enum status run_command(const struct command *command, char **arguments)
+{
+	struct request request = { .command = command, .place.path = &request.path };
+	enum status status = parse_arguments(&request, arguments);
+
+	if (request.help)
+		print_command_help(command);
+	else if (!status)
+		status = command->run(&request);
+	kshape_close(request.store);
+	kshape_buffer_free(&request.path);
+	kshape_buffer_free(&request.document);
+	return status;
+}
+
+int main(int argc, char **argv)
+{
+	/* A message is put together in pieces, but must not be mixed with another process's. */
+	setvbuf(stderr, NULL, _IOLBF, 0);
+
+	if (argc < 2) {
+		print_help(stderr);
+		return STATUS_ERROR;
+	}
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+		print_help(stdout);
+		return close_output(STATUS_OK);
+	}
+	for (size_t i = 0; i < COUNT(commands); i++)
+		if (!strcmp(argv[1], commands[i].name))
+			return close_output(run_command(&commands[i], argv + 2));
+	return report("no command is called '%s'; see 'kshapectl --help'", argv[1]);
+}
