@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * A row is one job with a target.  A trial is a row at one size on one key set, in
+ * which two sides, ours and the peer's, take turns to give samples.
+ */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "module/protocol.h"
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
+/* For a parameter that only others of the same function type need. */
+#define UNUSED __attribute__((unused))
+
+enum rig { UML = 1, STOCK = 2, NATIVE = 4 };
+
+enum key_set { RANDOM = 1, SEQUENTIAL = 2, WORDS = 4, RECORDS = 8 };
+
+/* Which keys a verb is applied to. */
+enum stream {
+	PRESENT,	/* keys of the table, in an order that never repeats */
+	ABSENT,		/* the same, of keys that it lacks */
+	FILLING,	/* its keys in their own order, into an empty table */
+	EMPTYING,	/* each key once, shuffled */
+	REPLACING,	/* as many new keys, then the first ones again */
+	PASSES,		/* one for each walk */
+};
+
+struct keys {
+	uint64_t *items;
+	size_t count;
+	char *text;	/* for words, the bytes that the items point into */
+	size_t text_size;
+};
+
+struct trial {
+	const struct row *row;
+	enum key_set key_set;
+	size_t size;
+	struct keys present;
+	struct keys absent;
+	struct keys stream;	/* for this round */
+	uint32_t *order;	/* a shuffle of 0 to size - 1, in progress */
+	size_t drawn;
+	uint64_t random;
+};
+
+struct sample {
+	double cost;
+	struct bench_tally answer;
+};
+
+struct side {
+	const struct trial *trial;
+	const struct subject *subject;
+	struct table *table;	/* kept from round to round if the verb allows */
+};
+
+typedef struct sample measure_fn(struct side *side);
+
+struct contender {
+	measure_fn *measure;
+	const struct subject *subject;
+};
+
+struct row {
+	const char *group;
+	const char *name;
+	const char *peer_name;
+	const char *unit;
+	double target;		/* the peer's cost over ours; 0 if the row only informs */
+	unsigned int rigs;
+	unsigned int key_sets;
+	const size_t *sizes;	/* up to a 0 */
+	bool exact;		/* whether one round is enough */
+	enum bench_verb verb;
+	enum stream stream;
+	size_t operations;	/* in a sample, if the stream has no length of its own */
+	struct contender ours;
+	struct contender peer;
+};
+
+/* rows.c; the last has no group. */
+extern const struct row rows[];
+
+/* keys.c */
+uint64_t next_random(uint64_t *state);
+void keys_generate(struct trial *trial);
+void keys_next_stream(struct trial *trial);
+void keys_free(struct trial *trial);
+
+/* timing.c, memory.c and records.c */
+measure_fn time_reads, time_writes;
+measure_fn weigh_tables, weigh_leaner_bpf;
+measure_fn time_our_load, time_our_dump, time_jq_load, time_jq_dump;
+measure_fn weigh_our_records, weigh_node_records;
+
+#endif

@@ -1,0 +1,284 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* kshape's side, through the exported API alone. */
+#include <kshape/kshape.h>
+#include <kshape/site.h>
+
+#include "subject.h"
+
+#define WALK_BATCH 128
+
+struct ours {
+	struct kshape_container *container;
+};
+
+/* The array in @ours keeps the objects alive. */
+struct our_objects {
+	struct ours ours;
+	struct kshape_site *site;
+	struct kshape_container *objects[BENCH_OBJECTS_MAX];
+};
+
+/* The containers that exist at one time share a store.  Callers hold bench_mutex. */
+static struct kshape_store *store;
+static unsigned int users;
+static struct kshape_entry batch[WALK_BATCH];
+
+static void leave_store(void)
+{
+	if (!--users)
+		kshape_store_close(store);
+}
+
+static int init_container(struct ours *ours, u32 type)
+{
+	if (!users)
+		store = kshape_store_create(&(struct kshape_store_options){});
+	if (IS_ERR(store))
+		return PTR_ERR(store);
+	users++;
+	ours->container = kshape_new(store, type);
+	if (IS_ERR(ours->container))
+		leave_store();
+	return PTR_ERR_OR_ZERO(ours->container);
+}
+
+static int init_map(void *table)
+{
+	return init_container(table, KSHAPE_MAP);
+}
+
+static int init_array(void *table)
+{
+	return init_container(table, KSHAPE_ARRAY);
+}
+
+static struct kshape_container *held(void *table)
+{
+	return ((struct ours *)table)->container;
+}
+
+static void settle(void *table)
+{
+	kshape_store_settle(store);
+}
+
+static void destroy(void *table)
+{
+	kshape_put(held(table));
+	leave_store();
+}
+
+static __always_inline struct kshape_value key_of(const char *text, u64 key, bool words)
+{
+	struct bench_name word = bench_word(text, key);
+
+	return words ? kshape_string(word.bytes, word.len) : kshape_uint(key);
+}
+
+static __always_inline void count_found(struct bench_tally *tally, struct kshape_value value)
+{
+	if (!kshape_is_absent(value))
+		bench_count(tally, value.integer);
+}
+
+static __always_inline int get_keys(void *table, const struct bench_chunk *chunk,
+				    struct bench_tally *tally, bool words)
+{
+	struct kshape_container *container = held(table);
+	struct bench_tally found = {};
+
+	rcu_read_lock();
+	bench_for_each_key(key, chunk)
+		count_found(&found, kshape_get(container, key_of(chunk->text, *key, words)));
+	rcu_read_unlock();
+	*tally = found;
+	return 0;
+}
+
+static int get_numbers(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	return get_keys(table, chunk, tally, false);
+}
+
+static int get_words(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	return get_keys(table, chunk, tally, true);
+}
+
+static __always_inline int write_key(struct kshape_container *map, const char *text, u64 key,
+				     enum bench_verb verb, bool words)
+{
+	int err;
+
+	if (verb == BENCH_DELETE)
+		return kshape_delete(map, key_of(text, key, words));
+	err = verb == BENCH_CHURN ? kshape_delete_oldest(map) : 0;
+	return err ?: kshape_set(map, key_of(text, key, words), kshape_int(bench_value(key)));
+}
+
+static __always_inline int write_keys(void *table, const struct bench_chunk *chunk,
+				      enum bench_verb verb, bool words)
+{
+	struct kshape_container *map = held(table);
+
+	bench_for_each_key(key, chunk) {
+		int err = write_key(map, chunk->text, *key, verb, words);
+
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static int add_numbers(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	return write_keys(table, chunk, BENCH_ADD, false);
+}
+
+static int add_words(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	return write_keys(table, chunk, BENCH_ADD, true);
+}
+
+static int delete_numbers(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	return write_keys(table, chunk, BENCH_DELETE, false);
+}
+
+static int churn_numbers(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	return write_keys(table, chunk, BENCH_CHURN, false);
+}
+
+static int walk(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	struct bench_tally seen = {};
+
+	bench_for_each_key(pass, chunk) {
+		struct kshape_cursor cursor = {};
+
+		while (!kshape_cursor_done(&cursor)) {
+			const struct kshape_entry *entry = batch, *end;
+
+			rcu_read_lock();
+			end = entry + kshape_read(held(table), &cursor, batch, WALK_BATCH);
+			for (; entry < end; entry++)
+				bench_count(&seen, entry->key.bits ^ entry->value.bits);
+			rcu_read_unlock();
+		}
+	}
+	*tally = seen;
+	return 0;
+}
+
+static int push(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	struct kshape_container *array = held(table);
+
+	bench_for_each_key(index, chunk) {
+		int err = kshape_push(array, kshape_int(bench_value(*index)));
+
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static int init_objects(void *table)
+{
+	struct our_objects *all = table;
+	int err = init_array(table);
+
+	if (err)
+		return err;
+	all->site = kshape_site_create(store, kshape_text(BENCH_READ_PROPERTY));
+	if (IS_ERR(all->site))
+		destroy(table);
+	return PTR_ERR_OR_ZERO(all->site);
+}
+
+static void destroy_objects(void *table)
+{
+	kshape_site_destroy(((struct our_objects *)table)->site);
+	destroy(table);
+}
+
+static int add_object(struct our_objects *all, u64 number)
+{
+	static const char *const names[] = BENCH_PROPERTIES;
+	struct kshape_container *object = kshape_new(store, KSHAPE_OBJECT);
+	unsigned int i;
+	int err = 0;
+
+	if (IS_ERR(object))
+		return PTR_ERR(object);
+	for (i = 0; !err && i < ARRAY_SIZE(names); i++)
+		err = kshape_set(object, kshape_text(names[i]), kshape_int(bench_value(number + i)));
+	err = err ?: kshape_push(all->ours.container, kshape_ref(object));
+	if (!err)
+		all->objects[number % BENCH_OBJECTS_MAX] = object;
+	kshape_put(object);
+	return err;
+}
+
+static int add_objects(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	int err = 0;
+
+	bench_for_each_key(number, chunk)
+		err = err ?: add_object(table, *number);
+	return err;
+}
+
+static int get_property(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	struct our_objects *all = table;
+	struct kshape_site *site = all->site;
+	struct bench_tally found = {};
+
+	rcu_read_lock();
+	bench_for_each_key(number, chunk)
+		count_found(&found, kshape_site_get(site, all->objects[*number % BENCH_OBJECTS_MAX]));
+	rcu_read_unlock();
+	*tally = found;
+	return 0;
+}
+
+#define CONTAINER .size = sizeof(struct ours), .settle = settle, .destroy = destroy
+
+const struct bench_subject bench_kshape_map = {
+	.name = "kshape-map",
+	CONTAINER,
+	.init = init_map,
+	.verbs = {
+		[BENCH_ADD] = add_numbers,
+		[BENCH_GET] = get_numbers,
+		[BENCH_DELETE] = delete_numbers,
+		[BENCH_CHURN] = churn_numbers,
+		[BENCH_WALK] = walk,
+	},
+};
+
+const struct bench_subject bench_kshape_words = {
+	.name = "kshape-words",
+	CONTAINER,
+	.words = true,
+	.init = init_map,
+	.verbs = { [BENCH_ADD] = add_words, [BENCH_GET] = get_words },
+};
+
+const struct bench_subject bench_kshape_array = {
+	.name = "kshape-array",
+	CONTAINER,
+	.init = init_array,
+	.verbs = { [BENCH_ADD] = push, [BENCH_GET] = get_numbers, [BENCH_WALK] = walk },
+};
+
+const struct bench_subject bench_kshape_objects = {
+	.name = "kshape-objects",
+	.size = sizeof(struct our_objects),
+	.init = init_objects,
+	.settle = settle,
+	.destroy = destroy_objects,
+	.verbs = { [BENCH_ADD] = add_objects, [BENCH_GET] = get_property },
+};

@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Records in JSON: commands that load and print them, and the memory that holds them. */
+#include <err.h>
+#include <fcntl.h>
+#include <libkshape.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "bench.h"
+#include "system.h"
+
+#define RECORD_BYTES_MAX	128
+#define PIPE_BYTES		(1 << 20)
+#define COMMAND(...)		((const char *const []){ __VA_ARGS__, NULL })
+
+/* What a command printed, and when, in nanoseconds from its start. */
+struct output {
+	const char *text;
+	size_t size;
+	uint64_t first_byte, last_byte, exit;
+};
+
+/* Made once for all rows, since that takes longer than kshape does. */
+static struct {
+	size_t count;
+	char *path;
+	char *store;
+	char *buffer;	/* for output */
+	size_t room;
+} records;
+
+static void write_records(void)
+{
+	static const char *const countries[] = { "KR", "US", "DE", "JP", "BR", "IN", "FR", "NG" };
+	FILE *file = open_file(records.path, "we");
+	uint64_t random = 0;
+
+	for (size_t id = 0; id < records.count; id++) {
+		uint64_t bits = next_random(&random);
+
+		/* The score ends in an odd digit, so every printer spells it this way. */
+		fprintf(file, "%c{\"id\":%zu,\"name\":\"user_%08zu\",\"age\":%d,\"country\":\"%s\",",
+			id ? ',' : '[', id, id, 18 + (uint16_t)bits % 62,
+			countries[(bits >> 16) % ARRAY_SIZE(countries)]);
+		fprintf(file, "\"score\":%d.%02d,\"active\":%s}", (uint16_t)(bits >> 24) % 100,
+			(uint16_t)(bits >> 40) % 100 | 1, bits >> 63 ? "true" : "false");
+	}
+	fputs("]\n", file);
+	close_file(file, records.path);
+}
+
+static void remove_records(void)
+{
+	unlink(records.path);
+	kshape_destroy(records.store);
+}
+
+static const char *records_path(const struct side *side)
+{
+	if (!records.path) {
+		records.path = scratch_path("records.json");
+		records.store = format("bench-%d", getpid());
+		atexit(remove_records);
+	}
+	if (records.count != side->trial->size) {
+		records.count = side->trial->size;
+		write_records();
+		records.room = (records.count + 1) * RECORD_BYTES_MAX;
+		records.buffer = resize(records.buffer, records.room, 1);
+		/* No command should wait for this process's page faults. */
+		memset(records.buffer, ' ', records.room);
+	}
+	return records.path;
+}
+
+static struct output run_command(const char *const *command)
+{
+	struct output output = { .text = records.buffer };
+	uint64_t start;
+	ssize_t size;
+	int ends[2];
+	pid_t child;
+
+	if (pipe2(ends, O_CLOEXEC))
+		err(1, "cannot make a pipe");
+	fcntl(ends[0], F_SETPIPE_SZ, PIPE_BYTES);
+	start = now();
+	child = spawn(command, ends[1]);
+	close(ends[1]);
+	while ((size = read(ends[0], records.buffer + output.size,
+			    records.room - 1 - output.size)) > 0) {
+		output.last_byte = now() - start;
+		output.first_byte = output.first_byte ?: output.last_byte;
+		output.size += size;
+	}
+	records.buffer[output.size] = '\0';
+	close(ends[0]);
+	await_success(child, command[0]);
+	output.exit = now() - start;
+	return output;
+}
+
+/* A cost for each record, with an FNV-1a digest of @text for an answer. */
+static struct sample sample_of(uint64_t cost, const char *text)
+{
+	struct sample sample = { (double)cost / (double)records.count, { 0, 0xcbf29ce484222325 } };
+
+	for (; *text; text++, sample.answer.count++)
+		sample.answer.sum = (sample.answer.sum ^ (uint8_t)*text) * 0x100000001b3;
+	return sample;
+}
+
+/* Return: How long the command took. */
+static uint64_t load_store(const struct side *side)
+{
+	const char *path = records_path(side);
+
+	kshape_destroy(records.store);
+	return run_command(COMMAND("kshapectl", "load", records.store, path)).exit;
+}
+
+static struct output print_store(const char *path)
+{
+	return run_command(COMMAND("kshapectl", "get", records.store, path));
+}
+
+/* Ours are whole commands.  The answer to a load is the last record. */
+struct sample time_our_load(struct side *side)
+{
+	uint64_t cost = load_store(side);
+
+	return sample_of(cost, print_store(".[-1]").text);
+}
+
+struct sample time_our_dump(struct side *side)
+{
+	struct output output;
+
+	load_store(side);
+	output = print_store(".");
+	return sample_of(output.exit, output.text);
+}
+
+/* jq parses, prints and frees in one process, so its output marks where each part ends. */
+static struct output run_jq(const struct side *side, const char *filter)
+{
+	return run_command(COMMAND("jq", "--unbuffered", "-c", filter, records_path(side)));
+}
+
+struct sample time_jq_load(struct side *side)
+{
+	struct output output = run_jq(side, ".[-1]");
+
+	return sample_of(output.first_byte, output.text);
+}
+
+struct sample time_jq_dump(struct side *side)
+{
+	struct output output = run_jq(side, ".");
+
+	return sample_of(output.last_byte - output.first_byte, output.text);
+}
+
+static uint64_t store_bytes(void)
+{
+	struct kshape_store *store;
+	struct kshape_stat stat;
+
+	if (kshape_open(records.store, 0, &store) || kshape_stat(store, &stat))
+		errx(1, "cannot read the figures of store %s", records.store);
+	kshape_close(store);
+	return stat.bytes;
+}
+
+struct sample weigh_our_records(struct side *side)
+{
+	const char *text;
+
+	load_store(side);
+	/* By the end of this, what the load outgrew has been freed. */
+	text = print_store(".").text;
+	return sample_of(store_bytes(), text);
+}
+
+struct sample weigh_node_records(struct side *side)
+{
+	const char *path = records_path(side);
+	const char *text = run_command(COMMAND("node", "--expose-gc", "tools/bench/heap.js", path)).text;
+	char *json;
+	uint64_t bytes = strtoull(text, &json, 10);
+
+	return sample_of(bytes, json + strspn(json, "\n"));
+}

@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+#
+# From the samples that kshape-bench prints to tables and to build/bench.json.
+
+def median: sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2;
+
+# Half the distance between the quartiles, as a share of the median.
+def spread: sort | (length / 4 | floor) as $skip | (.[-1 - $skip] - .[$skip]) / 2 / median;
+
+def ratio: (.peer | median) / (.ours | median);
+
+def geometric_mean: map(log) | add / length | exp;
+
+def two_places: (. * 100 | round) as $n | "\($n / 100 | floor).\("\($n % 100 + 100)"[1:])";
+
+# Join texts into columns; a negative width aligns to the left.
+def columns($widths):
+	[., $widths] | transpose
+	| map((.[0] | tostring) as $text | (" " * ((.[1] | fabs) - ($text | length)) // "") as $gap
+	      | if .[1] < 0 then $text + $gap else $gap + $text end)
+	| join(" ") | sub(" +$"; "");
+
+def trial_columns: columns([-7, -10, -6, -10, 8, 10, -6, 10, -6, -5, 7, 6]);
+
+def trial_heading:
+	["group", "row", "rig", "keys", "size", "kshape", "", "peer", "", "unit", "ratio", "rounds"]
+	| trial_columns;
+
+def figure: (median | two_places), if length > 1 then "±\(spread * 100 | round)%" else "" end;
+
+def trial_line:
+	[.group, .name, .rig, .keys, .size, (.ours, .peer | figure), .unit, (ratio | two_places),
+	 (.ours | length)]
+	| trial_columns;
+
+def verdict($mean; $worst):
+	if .target == 0 then ""
+	elif $mean < .target then "MISSED"
+	elif $worst < 1 then "MISSED: a case is under 1"
+	else "met" end;
+
+def row_summary:
+	(map(ratio) | geometric_mean) as $mean | min_by(ratio) | ratio as $worst
+	| [.group, .name, .rig, .peer_name, ($mean | two_places), (.target | select(. > 0)) // "-",
+	   ($worst | two_places), "\(.keys) \(.size)", verdict($mean; $worst)];
+
+def summary:
+	"",
+	(["group", "row", "rig", "peer", "mean", "target", "worst", "at", ""],
+	 (to_entries | group_by(.value | [.group, .name, .rig]) | sort_by(.[0].key)[]
+	  | map(.value) | row_summary)
+	 | columns([-7, -10, -6, -25, 7, 6, 7, -18, -1])),
+	"",
+	"A ratio is the peer's cost over ours, and the mean is geometric. Costs are medians for",
+	"one key or record, ± half the range between the quartiles.",
+	(select(any(.rig == "stock"))
+	 | "Times on stock are emulated unless the CPU has virtualisation: trust only their ratios.");
+
+def identity($whole): if $whole then [.group, .rig] else [.group, .rig, .name, .size, .keys] end;
+
+# Add trials to the list of figures. Rows without a target are only printed.
+def merge($trials; $whole):
+	($trials | map(identity($whole))) as $replaced
+	| map(select(identity($whole) | IN($replaced[]) | not))
+	+ ($trials | map(select(.target > 0)
+		| {group, name, size, keys, rig, ours: (.ours | median), peer: (.peer | median),
+		   peer_name, unit}));

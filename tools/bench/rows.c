@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Every benchmark.  A row with a new group name starts a new group. */
+#include "table.h"
+
+/* 2^17 + 1 is the worst moment for kshape: it has just doubled. */
+static const size_t table_sizes[] = { 1000, 100000, 131073, 1000000, 0 };
+static const size_t object_counts[] = { 1, 1000, 0 };
+static const size_t record_counts[] = { 1000000, 0 };
+static const size_t any_size[] = { 1, 0 };
+
+/* Far more lookups than a branch predictor can remember. */
+#define KERNEL_READS	(1 << 19)
+#define SYSTEM_CALLS	(1 << 15)
+#define BATCHED_READS	(1 << 16)
+
+#define ROW(group_, name_, peer_name_, target_) \
+	.group = group_, .name = name_, .peer_name = peer_name_, .target = target_
+
+#define NUMBERS		.key_sets = RANDOM | SEQUENTIAL, .sizes = table_sizes
+#define INDICES		.key_sets = SEQUENTIAL, .sizes = table_sizes
+#define ALL_RECORDS	.key_sets = RECORDS, .sizes = record_counts
+
+#define TIME(measure, verb_, stream_, our_subject, peer_subject) \
+	.unit = "ns", .verb = verb_, .stream = stream_, \
+	.ours = { measure, our_subject }, .peer = { measure, peer_subject }
+
+#define IN_KERNEL(name) (&(const struct subject){ .in_kernel = (name) })
+
+#define KERNEL_READ(verb, stream, ours, peer) \
+	.rigs = UML, .operations = KERNEL_READS, \
+	TIME(time_reads, verb, stream, IN_KERNEL(ours), IN_KERNEL(peer))
+
+#define KERNEL_WRITE(verb, stream, ours, peer) \
+	TIME(time_writes, verb, stream, IN_KERNEL(ours), IN_KERNEL(peer))
+
+#define DEVICE(measure, verb, stream, peer) \
+	.rigs = STOCK, TIME(measure, verb, stream, &device_map, peer)
+
+const struct row rows[] = {
+	{ ROW("map", "hit", "rhashtable", 2), NUMBERS,
+	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-map", "rhashtable") },
+	{ ROW("map", "miss", "rhashtable", 3), NUMBERS,
+	  KERNEL_READ(BENCH_GET, ABSENT, "kshape-map", "rhashtable") },
+	{ ROW("map", "insert", "rhashtable", 3), NUMBERS, .rigs = UML | STOCK,
+	  KERNEL_WRITE(BENCH_ADD, FILLING, "kshape-map", "rhashtable") },
+	{ ROW("map", "delete", "rhashtable", 2), NUMBERS, .rigs = UML | STOCK,
+	  KERNEL_WRITE(BENCH_DELETE, EMPTYING, "kshape-map", "rhashtable-rcu") },
+	{ ROW("map", "churn", "rhashtable plus a list", 2), NUMBERS, .rigs = UML | STOCK,
+	  KERNEL_WRITE(BENCH_CHURN, REPLACING, "kshape-map", "rhashtable-list") },
+	{ ROW("map", "walk", "rhashtable", 10), NUMBERS,
+	  KERNEL_READ(BENCH_WALK, PASSES, "kshape-map", "rhashtable") },
+	{ ROW("map", "string-hit", "rhashtable", 1.5), .key_sets = WORDS, .sizes = table_sizes,
+	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-words", "rhashtable-words") },
+	{ ROW("map", "bytes", "BPF hash", 1.5), .key_sets = RANDOM, .sizes = table_sizes,
+	  .rigs = STOCK, .unit = "bytes", .exact = true,
+	  .ours = { weigh_tables, &device_map }, .peer = { weigh_leaner_bpf, NULL } },
+
+	{ ROW("device", "floor", "an empty bpf(2)", 0), .key_sets = SEQUENTIAL, .sizes = any_size,
+	  .operations = SYSTEM_CALLS,
+	  DEVICE(time_reads, BENCH_NOTHING, PRESENT, &bpf_preallocated) },
+	{ ROW("device", "get", "bpf(2) on a hash map", 2), NUMBERS, .operations = SYSTEM_CALLS,
+	  DEVICE(time_reads, BENCH_GET, PRESENT, &bpf_preallocated) },
+	{ ROW("device", "set", "bpf(2) on a hash map", 2), NUMBERS, .operations = SYSTEM_CALLS,
+	  DEVICE(time_writes, BENCH_SET, PRESENT, &bpf_preallocated) },
+	{ ROW("device", "set-batch", "BPF's batch calls", 3), NUMBERS,
+	  DEVICE(time_writes, BENCH_ADD, FILLING, &bpf_preallocated) },
+	{ ROW("device", "dump", "BPF's batch calls", 3), NUMBERS, .operations = BATCHED_READS,
+	  DEVICE(time_reads, BENCH_WALK, PASSES, &bpf_preallocated) },
+	{ ROW("device", "get-batch", "Redis MGET", 10), NUMBERS, .operations = BATCHED_READS,
+	  DEVICE(time_reads, BENCH_GET_BATCH, PRESENT, &redis_server) },
+
+	{ ROW("array", "load", "XArray", 4), INDICES,
+	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-array", "xarray") },
+	{ ROW("array", "push", "XArray", 4), INDICES, .rigs = UML,
+	  KERNEL_WRITE(BENCH_ADD, FILLING, "kshape-array", "xarray") },
+
+	{ ROW("object", "mono", "rhashtable lookup by name", 5),
+	  .key_sets = SEQUENTIAL, .sizes = object_counts,
+	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-objects", "rhashtable-objects") },
+	{ ROW("object", "bytes", "node's heap", 1), ALL_RECORDS, .rigs = UML, .unit = "bytes",
+	  .exact = true, .ours = { weigh_our_records, NULL }, .peer = { weigh_node_records, NULL } },
+
+	{ ROW("json", "load", "jq", 4), ALL_RECORDS, .rigs = STOCK, .unit = "ns",
+	  .ours = { time_our_load, NULL }, .peer = { time_jq_load, NULL } },
+	{ ROW("json", "dump", "jq", 4), ALL_RECORDS, .rigs = STOCK, .unit = "ns",
+	  .ours = { time_our_dump, NULL }, .peer = { time_jq_dump, NULL } },
+
+	{}
+};
