@@ -27,7 +27,7 @@ void kshape_object_locks_init(void)
 {
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(object_locks); i++)
+	for (i = 0; i < BIT(LOCK_BITS); i++)
 		spin_lock_init(&object_locks[i].lock);
 }
 
