@@ -50,15 +50,7 @@ struct kshape_link {
 	u32 index;
 };
 
-enum kshape_kind {
-	KSHAPE_PACKED_SMI,
-	KSHAPE_HOLEY_SMI,
-	KSHAPE_PACKED_DOUBLE,
-	KSHAPE_HOLEY_DOUBLE,
-	KSHAPE_PACKED_ELEMENTS,
-	KSHAPE_HOLEY_ELEMENTS,
-	KSHAPE_KINDS
-};
+#define KSHAPE_KINDS (KSHAPE_BIGUINT64 + 1)
 
 /**
  * struct kshape_array_info - an array's storage
@@ -66,12 +58,18 @@ enum kshape_kind {
  * @length: its length
  * @capacity: room for elements
  * @holes: indices below @length that have no element
+ * @integrity: its level of integrity
+ * @previous_kind: the kind before its last transition
+ * @cause: of that transition, a static string; %NULL if there has been none
  */
 struct kshape_array_info {
-	enum kshape_kind kind;
+	u32 kind;
 	u32 length;
 	u32 capacity;
 	u32 holes;
+	u32 integrity;
+	u32 previous_kind;
+	const char *cause;
 };
 
 /**
@@ -93,6 +91,6 @@ int kshape_table_chain(struct kshape_container *container, u32 bucket,
 		       struct kshape_link *links, unsigned int max);
 int kshape_array_info(struct kshape_container *container, struct kshape_array_info *info);
 int kshape_object_info(struct kshape_container *container, struct kshape_object_info *info);
-const char *kshape_kind_name(enum kshape_kind kind);
+const char *kshape_kind_name(u32 kind);
 
 #endif /* _KSHAPE_INSPECT_H */

@@ -54,6 +54,11 @@ unsigned int kshape_read(struct kshape_container *container, struct kshape_curso
 			 struct kshape_entry *entries, unsigned int max);
 struct kshape_container *kshape_hold(struct kshape_container *container);
 
+static inline bool kshape_has(struct kshape_container *container, struct kshape_value key)
+{
+	return !kshape_is_absent(kshape_get(container, key));
+}
+
 static inline bool kshape_cursor_done(const struct kshape_cursor *cursor)
 {
 	return cursor->flags & KSHAPE_CURSOR_DONE;
@@ -71,5 +76,7 @@ int kshape_push(struct kshape_container *container, struct kshape_value value);
 int kshape_delete(struct kshape_container *container, struct kshape_value key);
 int kshape_delete_oldest(struct kshape_container *container);
 int kshape_clear(struct kshape_container *container);
+int kshape_restrict(struct kshape_container *container, u32 integrity);
+void kshape_value_put(struct kshape_store *store, struct kshape_value value);
 
 #endif /* _KSHAPE_KSHAPE_H */

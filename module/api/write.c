@@ -18,7 +18,9 @@
  * * -EXDEV		- the key or value is a container of another store
  * * -ENAMETOOLONG	- the key is over %KSHAPE_KEY_MAX
  * * -EMSGSIZE		- the value is over %KSHAPE_STRING_MAX
- * * -EOVERFLOW		- %KSHAPE_ENTRIES_MAX or %KSHAPE_ELEMENTS_MAX is reached
+ * * -EOVERFLOW		- %KSHAPE_ENTRIES_MAX or %KSHAPE_LENGTH_MAX is reached
+ * * -EPERM		- the container's integrity forbids it
+ * * -ERANGE		- the index is past the end of a typed array
  * * -EDQUOT		- the store is at its quota
  * * -ENOMEM		- the machine or the caller's cgroup is out of memory
  */
@@ -99,8 +101,8 @@ EXPORT_SYMBOL_GPL(kshape_push);
  * The quota never stops it.
  *
  * Context: Process context.  May sleep.
- * Return: 0, -ENOENT, -EDOM as for kshape_set(), or -ENOMEM if an array or object
- * could not change its form.
+ * Return: 0, -ENOENT, -EDOM or -EPERM as for kshape_set(), -EOPNOTSUPP for a typed
+ * array, or -ENOMEM if an array or object could not change its form.
  */
 int kshape_delete(struct kshape_container *container, struct kshape_value key)
 {
@@ -136,7 +138,7 @@ EXPORT_SYMBOL_GPL(kshape_delete_oldest);
  * The quota never stops it.
  *
  * Context: Process context.  May sleep.
- * Return: 0, -ENOMEM, or -EOPNOTSUPP for an object.
+ * Return: 0, -EPERM, -ENOMEM, or -EOPNOTSUPP for an object or a typed array.
  */
 int kshape_clear(struct kshape_container *container)
 {
@@ -144,6 +146,25 @@ int kshape_clear(struct kshape_container *container)
 		return kshape_map_clear(kshape_as_map(container));
 	if (kshape_is_object(container))
 		return -EOPNOTSUPP;
-	return kshape_array_clear(kshape_as_array(container));
+	return kshape_array_set_length(container, 0);
 }
 EXPORT_SYMBOL_GPL(kshape_clear);
+
+/**
+ * kshape_restrict() - prevent extensions, seal or freeze
+ * @container: an array
+ * @integrity: the level to raise it to; %KSHAPE_EXTENSIBLE only asks
+ *
+ * Context: Process context.  May sleep.
+ * Return: The level that it now has, -EINVAL, -EDQUOT, -ENOMEM, or -EOPNOTSUPP for
+ * a typed array or another container.
+ */
+int kshape_restrict(struct kshape_container *container, u32 integrity)
+{
+	if (integrity > KSHAPE_FROZEN)
+		return -EINVAL;
+	if (kshape_type(container) != KSHAPE_ARRAY)
+		return -EOPNOTSUPP;
+	return kshape_array_restrict(kshape_as_array(container), integrity);
+}
+EXPORT_SYMBOL_GPL(kshape_restrict);

@@ -1,63 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <linux/nospec.h>
-#include <linux/sched.h>
-
+/* An array's life, and its readers. */
 #include "array/array.h"
-#include "core/number.h"
+#include "array/buffer.h"
 
 static_assert(offsetof(struct kshape_array, dead_link) == KSHAPE_DEAD_LINK_OFFSET);
-
-static struct kshape_elements *reader_elements(struct kshape_array *array)
-{
-	return rcu_dereference_check(array->elements, rcu_read_lock_any_held());
-}
-
-static struct kshape_elements *locked_elements(struct kshape_array *array)
-{
-	return rcu_dereference_protected(array->elements, lockdep_is_held(&array->lock));
-}
 
 static struct kshape_elements *private_elements(struct kshape_container *container)
 {
 	return rcu_dereference_protected(kshape_as_array(container)->elements, true);
 }
 
-static u32 length_of(const struct kshape_elements *elements)
+static void free_header(struct kshape_store *store, struct kshape_array *array)
 {
-	/* Pairs with the release in store_at(): slots are set before the length covers them. */
-	return smp_load_acquire(&elements->length);
+	mutex_destroy(&array->lock);
+	kshape_free(store, array, sizeof(*array));
 }
 
-static void array_free(struct kshape_store *store, struct kshape_container *container)
-{
-	this_cpu_dec(store->census->containers[KSHAPE_ARRAY]);
-	kshape_elements_free(store, private_elements(container));
-	mutex_destroy(&kshape_as_array(container)->lock);
-	kshape_free(store, container, sizeof(struct kshape_array));
-}
-
-/* Takes over @elements but, if it fails, not the values in them. */
-static struct kshape_container *array_around(struct kshape_store *store,
+/* Takes over @elements, unless it fails. */
+struct kshape_container *kshape_array_around(struct kshape_store *store,
 					     struct kshape_elements *elements)
 {
 	struct kshape_array *array = kshape_alloc(store, sizeof(*array));
 	int err;
 
-	if (IS_ERR(array)) {
-		kshape_elements_free(store, elements);
+	if (IS_ERR(array))
 		return ERR_CAST(array);
-	}
 	kshape_cell_init(&array->container.cell, KSHAPE_ARRAY, 0);
 	RCU_INIT_POINTER(array->elements, elements);
 	array->store = store;
 	mutex_init(&array->lock);
-	this_cpu_inc(store->census->containers[KSHAPE_ARRAY]);
-
 	err = kshape_container_list(store, &array->container);
 	if (err) {
-		array_free(store, &array->container);
+		free_header(store, array);
 		return ERR_PTR(err);
 	}
+	this_cpu_inc(store->census->containers[KSHAPE_ARRAY]);
 	return &array->container;
 }
 
@@ -65,36 +42,40 @@ static struct kshape_container *array_around(struct kshape_store *store,
 struct kshape_container *kshape_array_from_words(struct kshape_store *store, const u64 *words,
 						 u32 count)
 {
-	enum kshape_kind kind = KSHAPE_PACKED_SMI;
 	struct kshape_elements *elements;
 	struct kshape_container *array;
-	const struct kshape_form *form;
-	u32 i;
+	u32 kind = KSHAPE_PACKED_SMI, i;
 
 	if (count > KSHAPE_ELEMENTS_MAX)
 		return ERR_PTR(-EOVERFLOW);
-	for (i = 0; i < count && kind != KSHAPE_PACKED_ELEMENTS; i++)
-		kind = kshape_kind_join(kind, kshape_kind_for(kshape_unpack(words[i])));
+	for (i = 0; i < count && kind != KSHAPE_PACKED_ELEMENTS; i++) {
+		kshape_pace(i);
+		kind = max(kind, kshape_kind_for(kshape_unpack(words[i])));
+	}
 	elements = kshape_elements_alloc(store, kind, count, KSHAPE_WITHIN_QUOTA);
 	if (IS_ERR(elements))
 		return ERR_CAST(elements);
 
-	form = kshape_form_of(elements);
 	for (i = 0; i < count; i++) {
-		u64 raw = words[i];
-
-		if (kind != KSHAPE_PACKED_ELEMENTS)
-			form->encode(store, kshape_unpack(raw), &raw);
-		form->store(elements, i, raw);
-		if (i % KSHAPE_SCAN_MAX == KSHAPE_SCAN_MAX - 1)
-			cond_resched();
+		kshape_pace(i);
+		if (kind == KSHAPE_PACKED_SMI)
+			kshape_smis(elements)[i] = kshape_unpack(words[i]).integer;
+		else if (kind == KSHAPE_PACKED_DOUBLE)
+			kshape_exact_double(kshape_unpack(words[i]), &elements->slots[i]);
+		else
+			elements->slots[i] = words[i];
 	}
-	elements->length = count;
+	elements->window.length = count;
 
-	array = array_around(store, elements);
-	if (!IS_ERR(array) && kind == KSHAPE_PACKED_DOUBLE)
-		for (i = 0; i < count; i++)
-			kshape_drop(store, words[i]);
+	array = kshape_array_around(store, elements);
+	if (IS_ERR(array)) {
+		kshape_elements_free(store, elements);
+		return array;
+	}
+	for (i = 0; i < count && kind == KSHAPE_PACKED_DOUBLE; i++) {
+		kshape_pace(i);
+		kshape_drop(store, words[i]);
+	}
 	return array;
 }
 
@@ -113,6 +94,13 @@ static void array_release(struct kshape_reaper *reaper, struct kshape_container 
 	kshape_elements_release(reaper, private_elements(container));
 }
 
+static void array_free(struct kshape_store *store, struct kshape_container *container)
+{
+	this_cpu_dec(store->census->containers[KSHAPE_ARRAY]);
+	kshape_elements_free(store, private_elements(container));
+	free_header(store, kshape_as_array(container));
+}
+
 const struct kshape_type_ops kshape_array_ops = {
 	.create = array_new,
 	.store = array_store,
@@ -120,34 +108,84 @@ const struct kshape_type_ops kshape_array_ops = {
 	.free = array_free,
 };
 
-struct kshape_value kshape_array_get(struct kshape_array *array, struct kshape_value key)
+/*
+ * After a shift, the slots that left the window may be emptied.  So a hole is believed
+ * only if the head has not moved since @window was loaded.
+ */
+static bool head_moved(const struct kshape_elements *elements, union kshape_window window)
 {
-	const struct kshape_elements *elements = reader_elements(array);
-	u64 length = length_of(elements);
+	smp_rmb();	/* the slot, then the window: pairs with kshape_set_window() */
+	return kshape_window(elements).head != window.head;
+}
 
+static struct kshape_value element_at(const struct kshape_elements *elements, u64 index)
+{
+	union kshape_window window;
+	struct kshape_value value;
+
+	do {
+		window = kshape_window(elements);
+		if (index >= window.length)
+			return kshape_absent();
+		value = kshape_element(elements, window, index);
+	} while (unlikely(kshape_is_absent(value)) && head_moved(elements, window));
+	return value;
+}
+
+struct kshape_value kshape_array_get_any(struct kshape_array *array, struct kshape_value key)
+{
 	key = kshape_unsign_zero(key);
-	if (key.type != KSHAPE_INT || key.bits >= length)
-		return kshape_absent();
-	return kshape_form_of(elements)->load(elements, array_index_nospec(key.bits, length));
+	return key.type == KSHAPE_INT ? element_at(kshape_elements(array), key.bits) :
+					kshape_absent();
 }
 
-u32 kshape_array_length(struct kshape_array *array)
+/**
+ * kshape_array_get_range() - read the elements at consecutive indices
+ * @array: the array
+ * @start: the first index
+ * @values: filled in, and lent until rcu_read_unlock(); %KSHAPE_ABSENT for a hole
+ * @count: room in @values
+ *
+ * Context: Any context but NMI, under rcu_read_lock().  Takes no lock.
+ * Return: How many were read, which is less than @count at the end of the array.
+ */
+int kshape_array_get_range(struct kshape_container *array, u64 start, struct kshape_value *values,
+			   unsigned int count)
 {
-	return length_of(reader_elements(array));
+	const struct kshape_elements *elements;
+	union kshape_window window;
+	unsigned int i;
+
+	if (!kshape_is_array(array))
+		return -EOPNOTSUPP;
+	elements = kshape_elements(kshape_as_array(array));
+	window = kshape_window(elements);
+	count = min3((u64)count, window.length - min_t(u64, start, window.length), (u64)INT_MAX);
+	for (i = 0; i < count; i++) {
+		values[i] = kshape_element(elements, window, start + i);
+		if (unlikely(kshape_is_absent(values[i])))
+			values[i] = element_at(elements, start + i);
+	}
+	return count;
 }
+EXPORT_SYMBOL_GPL(kshape_array_get_range);
 
 unsigned int kshape_array_read(struct kshape_array *array, struct kshape_cursor *cursor,
 			       struct kshape_entry *entries, unsigned int max)
 {
-	const struct kshape_elements *elements = reader_elements(array);
-	u64 stop = kshape_cursor_begin(cursor, length_of(elements));
-	u64 index = min(cursor->next, stop), end = min(stop, index + KSHAPE_SCAN_MAX);
-	unsigned int found = 0;
+	const struct kshape_elements *elements = kshape_elements(array);
+	union kshape_window window = kshape_window(elements);
+	u64 stop = kshape_cursor_begin(cursor, window.length);
+	u64 index = min(cursor->next, stop);
+	unsigned int found = 0, steps;
 
-	for (; index < end && found < max; index++) {
+	for (steps = 0; found < max && steps < KSHAPE_SCAN_MAX; steps++, index++) {
 		struct kshape_value value;
 
-		value = kshape_form_of(elements)->load(elements, array_index_nospec(index, stop));
+		index = kshape_skip_holes(elements, window, index, stop);
+		if (index == stop)
+			break;
+		value = kshape_element(elements, window, index);
 		if (!kshape_is_absent(value))
 			entries[found++] = (struct kshape_entry){ kshape_int(index), value };
 	}
@@ -155,10 +193,58 @@ unsigned int kshape_array_read(struct kshape_array *array, struct kshape_cursor 
 	return found;
 }
 
+/* Return: The pages of a typed array, which last as long as it does, or NULL. */
+struct kshape_buffer *kshape_array_buffer(struct kshape_container *array)
+{
+	struct kshape_buffer *buffer = NULL;
+	struct kshape_array_info info;
+
+	/* A typed array never replaces its store. */
+	if (!kshape_array_info(array, &info) && kshape_is_typed(info.kind))
+		buffer = kshape_typed_buffer(private_elements(array));
+	return buffer;
+}
+
+/**
+ * kshape_typed_array_data() - find the numbers of a typed array
+ * @array: the array
+ * @kind: the kind that the caller expects
+ *
+ * Processes that map the array may write there at any time.
+ *
+ * Context: Any context but NMI.
+ * Return: kshape_size() numbers, which last as long as the array; or %NULL if it is
+ * no array of that typed kind.
+ */
+void *kshape_typed_array_data(struct kshape_container *array, u32 kind)
+{
+	struct kshape_buffer *buffer = kshape_array_buffer(array);
+
+	return buffer && private_elements(array)->kind == kind ? buffer->data : NULL;
+}
+EXPORT_SYMBOL_GPL(kshape_typed_array_data);
+
+const char *kshape_kind_cause_name(enum kshape_kind_cause cause)
+{
+	static const char *const names[] = {
+		[KSHAPE_CAUSE_VALUE] = "wider-value",
+		[KSHAPE_CAUSE_STORE] = "store-past-end",
+		[KSHAPE_CAUSE_DELETE] = "delete",
+		[KSHAPE_CAUSE_LENGTH] = "length",
+		[KSHAPE_CAUSE_SPARSE] = "too-sparse",
+		[KSHAPE_CAUSE_DENSE] = "dense-again",
+		[KSHAPE_CAUSE_PREVENT_EXTENSIONS] = "prevent-extensions",
+		[KSHAPE_CAUSE_SEAL] = "seal",
+		[KSHAPE_CAUSE_FREEZE] = "freeze",
+	};
+
+	return names[cause];
+}
+
 /**
  * kshape_array_info() - describe an array's storage
  * @container: the array
- * @info: filled in
+ * @info: filled in.  A dictionary's capacity is the number of its elements
  *
  * Context: Any context but NMI.
  * Return: 0, or -EOPNOTSUPP if it is not an array.
@@ -166,178 +252,26 @@ unsigned int kshape_array_read(struct kshape_array *array, struct kshape_cursor 
 int kshape_array_info(struct kshape_container *container, struct kshape_array_info *info)
 {
 	const struct kshape_elements *elements;
+	struct kshape_history history;
 
-	if (kshape_type(container) != KSHAPE_ARRAY)
+	if (!kshape_is_array(container))
 		return -EOPNOTSUPP;
 	rcu_read_lock();
-	elements = reader_elements(kshape_as_array(container));
+	elements = kshape_elements(kshape_as_array(container));
+	history = data_race(elements->history);
 	*info = (struct kshape_array_info){
-		.kind = elements->kind,
-		.length = length_of(elements),
+		.kind = READ_ONCE(elements->kind),
+		.length = kshape_window(elements).length,
 		.capacity = elements->capacity,
 		.holes = READ_ONCE(elements->holes),
+		.integrity = history.integrity,
+		.previous_kind = history.previous_kind,
+		.cause = kshape_kind_cause_name(history.cause),
 	};
 	rcu_read_unlock();
+	info->holes = min(info->holes, info->length);
+	if (info->kind == KSHAPE_DICTIONARY)
+		info->capacity = info->length - info->holes;
 	return 0;
 }
 EXPORT_SYMBOL_GPL(kshape_array_info);
-
-static void free_elements(struct kshape_reaper *reaper, void *elements)
-{
-	kshape_elements_free(reaper->store, elements);
-}
-
-static void release_elements(struct kshape_reaper *reaper, void *elements)
-{
-	kshape_elements_release(reaper, elements);
-	kshape_elements_free(reaper->store, elements);
-}
-
-static void publish(struct kshape_array *array, struct kshape_elements *to, const char *cause)
-{
-	struct kshape_elements *from = locked_elements(array);
-
-	rcu_assign_pointer(array->elements, to);
-	if (to->kind != from->kind)
-		kshape_event_add(&array->store->log, &(struct kshape_event){
-			.subject = "array",
-			.id = kshape_id(&array->container),
-			.from.name = kshape_kind_name(from->kind),
-			.to.name = kshape_kind_name(to->kind),
-			.cause = cause,
-		});
-	kshape_defer(array->store, free_elements, from);
-}
-
-static u32 grown_capacity(u32 length)
-{
-	return min(length + length / 2 + 16, KSHAPE_ELEMENTS_MAX);
-}
-
-/* Return: The word that it displaced. */
-static u64 store_at(struct kshape_elements *elements, u32 index, u64 raw)
-{
-	const struct kshape_form *form = kshape_form_of(elements);
-	u32 length = elements->length;
-	u64 old;
-
-	if (index >= length) {
-		if (index > length)
-			form->punch(elements, length, index - length);
-		form->store(elements, index, raw);
-		WRITE_ONCE(elements->holes, elements->holes + index - length);
-		smp_store_release(&elements->length, index + 1);	/* pairs with length_of() */
-		return KSHAPE_HOLE;
-	}
-	if (elements->holes && kshape_is_absent(form->load(elements, index)))
-		WRITE_ONCE(elements->holes, elements->holes - 1);
-	old = kshape_slot_word(elements, index);
-	form->store(elements, index, raw);
-	return old;
-}
-
-static int set_locked(struct kshape_array *array, u64 index, struct kshape_value value)
-{
-	struct kshape_elements *from = locked_elements(array), *to = from;
-	enum kshape_kind kind = kshape_kind_join(from->kind, kshape_kind_for(value));
-	const char *cause = kind == from->kind ? "store-past-end" : "wider-value";
-	u64 raw, old;
-	int err;
-
-	if (index >= KSHAPE_ELEMENTS_MAX)
-		return -EOVERFLOW;
-	if (index > from->length)
-		kind |= KSHAPE_HOLEY;
-	err = kshape_forms[kind / 2].encode(array->store, value, &raw);
-	if (err)
-		return err;
-	if (kind != from->kind || index >= from->capacity) {
-		u32 capacity = index < from->capacity ? from->capacity : grown_capacity(index + 1);
-
-		to = kshape_elements_convert(array->store, from, kind, capacity,
-					     KSHAPE_WITHIN_QUOTA);
-		if (IS_ERR(to)) {
-			if (kind >= KSHAPE_PACKED_ELEMENTS)
-				kshape_drop(array->store, raw);
-			return PTR_ERR(to);
-		}
-	}
-	old = store_at(to, index, raw);
-	if (to != from)
-		publish(array, to, cause);
-	kshape_retire(array->store, old);
-	return 0;
-}
-
-int kshape_array_set(struct kshape_array *array, struct kshape_value key, struct kshape_value value)
-{
-	int err;
-
-	key = kshape_unsign_zero(key);
-	if (!kshape_is_index(key))
-		return -EDOM;
-	mutex_lock(&array->lock);
-	err = set_locked(array, key.bits, value);
-	mutex_unlock(&array->lock);
-	return err;
-}
-
-int kshape_array_push(struct kshape_array *array, struct kshape_value value)
-{
-	int err;
-
-	mutex_lock(&array->lock);
-	err = set_locked(array, locked_elements(array)->length, value);
-	mutex_unlock(&array->lock);
-	return err;
-}
-
-static int delete_locked(struct kshape_array *array, u64 index)
-{
-	struct kshape_elements *from = locked_elements(array), *to = from;
-	u64 old;
-
-	if (index >= from->length || kshape_is_absent(kshape_form_of(from)->load(from, index)))
-		return -ENOENT;
-	if (!kshape_is_holey(from)) {
-		to = kshape_elements_convert(array->store, from, from->kind | KSHAPE_HOLEY,
-					     from->capacity, KSHAPE_OVERDRAW);
-		if (IS_ERR(to))
-			return PTR_ERR(to);
-	}
-	old = kshape_slot_word(to, index);
-	kshape_form_of(to)->punch(to, index, 1);
-	WRITE_ONCE(to->holes, to->holes + 1);
-	if (to != from)
-		publish(array, to, "delete");
-	kshape_retire(array->store, old);
-	return 0;
-}
-
-int kshape_array_delete(struct kshape_array *array, struct kshape_value key)
-{
-	int err;
-
-	key = kshape_unsign_zero(key);
-	if (!kshape_is_index(key))
-		return -EDOM;
-	mutex_lock(&array->lock);
-	err = delete_locked(array, key.bits);
-	mutex_unlock(&array->lock);
-	return err;
-}
-
-int kshape_array_clear(struct kshape_array *array)
-{
-	struct kshape_elements *from, *empty;
-
-	mutex_lock(&array->lock);
-	from = locked_elements(array);
-	empty = kshape_elements_alloc(array->store, from->kind, 0, KSHAPE_OVERDRAW);
-	if (!IS_ERR(empty)) {
-		rcu_assign_pointer(array->elements, empty);
-		kshape_defer(array->store, release_elements, from);
-	}
-	mutex_unlock(&array->lock);
-	return PTR_ERR_OR_ZERO(empty);
-}

@@ -94,6 +94,13 @@ static inline int kshape_yield(void)
 	return fatal_signal_pending(current) ? -EINTR : 0;
 }
 
+/* For each @step of a tight loop that cannot stop halfway. */
+static __always_inline void kshape_pace(u64 step)
+{
+	if (unlikely((u16)step == U16_MAX))
+		cond_resched();
+}
+
 /* Return: The position to stop before, in a container whose order now ends at @end. */
 static inline u64 kshape_cursor_begin(struct kshape_cursor *cursor, u64 end)
 {

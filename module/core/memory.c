@@ -27,7 +27,8 @@ static bool try_charge(struct kshape_store *store, size_t cost)
 	return true;
 }
 
-static bool charge(struct kshape_store *store, size_t cost, enum kshape_budget budget)
+/* Return: Whether the quota allows @cost more bytes, which are then counted. */
+bool kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget budget)
 {
 	if (budget != KSHAPE_OVERDRAW_NOW) {
 		if (likely(try_charge(store, cost)))
@@ -55,7 +56,7 @@ void *kshape_alloc_as(struct kshape_store *store, size_t size, enum kshape_budge
 	size_t block = block_size(size);
 	void *memory;
 
-	if (!charge(store, block_cost(block), budget))
+	if (!kshape_charge(store, block_cost(block), budget))
 		return ERR_PTR(-EDQUOT);
 	memory = alloc_block(block);
 	if (unlikely(!memory)) {

@@ -12,6 +12,7 @@ enum kshape_budget {
 	KSHAPE_OVERDRAW_NOW,	/* go over: this memory is needed to free other memory */
 };
 
+bool kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget budget);
 void *kshape_alloc_as(struct kshape_store *store, size_t size, enum kshape_budget budget);
 void kshape_free(struct kshape_store *store, const void *block, size_t size);
 

@@ -24,4 +24,11 @@ static __always_inline struct kshape_value kshape_unsign_zero(struct kshape_valu
 
 bool kshape_exact_double(struct kshape_value value, u64 *bits);
 
+/* convert.c: JavaScript's conversions of a number, which may lose something. */
+u64 kshape_wrap(struct kshape_value number);
+u8 kshape_clamp(struct kshape_value number);
+u32 kshape_to_float32(struct kshape_value number);
+u64 kshape_to_float64(struct kshape_value number);
+struct kshape_value kshape_from_float32(u32 bits);
+
 #endif

@@ -69,7 +69,8 @@ static void release_cell(struct kshape_reaper *reaper, void *cell)
 	kshape_reap(reaper, kshape_cell_word(cell));
 }
 
-static void release_now(struct kshape_store *store, kshape_release_fn *release, void *item)
+/* Call @release now, on an item that no reader has seen. */
+void kshape_release_now(struct kshape_store *store, kshape_release_fn *release, void *item)
 {
 	struct kshape_reaper reaper = { .store = store };
 
@@ -80,7 +81,7 @@ static void release_now(struct kshape_store *store, kshape_release_fn *release, 
 void __kshape_drop(struct kshape_store *store, u64 word)
 {
 	if (!refcount_dec_not_one(&kshape_word_cell(word)->refs))
-		release_now(store, release_cell, kshape_word_cell(word));
+		kshape_release_now(store, release_cell, kshape_word_cell(word));
 }
 
 /* It takes no lock that is held across an allocation, so writers can wait for it. */
@@ -100,7 +101,7 @@ static void empty_graveyard(struct work_struct *work)
 	synchronize_rcu();
 	for (; batch; batch = older) {
 		for (i = 0; i < batch->count; i++)
-			release_now(store, batch->graves[i].release, batch->graves[i].item);
+			kshape_release_now(store, batch->graves[i].release, batch->graves[i].item);
 		older = batch->older;
 		kshape_free(store, batch, sizeof(*batch));
 		cond_resched();
@@ -143,7 +144,7 @@ void kshape_defer(struct kshape_store *store, kshape_release_fn *release, void *
 	fresh = kshape_alloc_as(store, sizeof(*fresh), KSHAPE_OVERDRAW_NOW);
 	if (IS_ERR(fresh)) {
 		synchronize_rcu();
-		release_now(store, release, item);
+		kshape_release_now(store, release, item);
 		return;
 	}
 	bury(&store->graveyard, fresh, release, item);

@@ -34,6 +34,7 @@ void kshape_graveyard_init(struct kshape_graveyard *graveyard);
 
 /* All of these may sleep, and none can fail. */
 void kshape_defer(struct kshape_store *store, kshape_release_fn *release, void *item);
+void kshape_release_now(struct kshape_store *store, kshape_release_fn *release, void *item);
 void __kshape_retire(struct kshape_store *store, u64 word);
 void __kshape_drop(struct kshape_store *store, u64 word);
 void kshape_reap(struct kshape_reaper *reaper, u64 word);

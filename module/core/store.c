@@ -43,6 +43,7 @@ struct kshape_store *kshape_store_alloc(const struct kshape_store_options *optio
 	if (options->name)
 		strscpy(store->name, options->name, sizeof(store->name));
 	refcount_set(&store->users, 1);
+	refcount_set(&store->pins, 1);
 	spin_lock_init(&store->root_lock);
 	xa_init_flags(&store->containers, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	xa_init_flags(&store->sites, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
@@ -93,7 +94,13 @@ void kshape_store_free(struct kshape_store *store)
 	kshape_store_settle(store);
 	kshape_break_cycles(store);
 	kshape_types[KSHAPE_OBJECT]->store_exit(store);
+	kshape_store_unpin(store);
+}
 
+void kshape_store_unpin(struct kshape_store *store)
+{
+	if (!refcount_dec_and_test(&store->pins))
+		return;
 	/* A module still holds a container or a site.  Leak rather than free under it. */
 	if (WARN_ON_ONCE(atomic64_read(&store->bytes)))
 		return;

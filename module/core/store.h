@@ -39,6 +39,7 @@ struct kshape_store {
 
 	atomic64_t bytes ____cacheline_aligned;
 	refcount_t users;			/* a name counts as one */
+	refcount_t pins;			/* keep only the accounts; all users count as one */
 	spinlock_t root_lock;			/* orders a new root with destruction */
 	struct xarray containers;		/* by id; holds no references */
 	struct xarray sites;			/* by id */
@@ -49,6 +50,7 @@ struct kshape_store {
 struct kshape_store *kshape_store_alloc(const struct kshape_store_options *options,
 					const struct cred *owner);
 void kshape_store_free(struct kshape_store *store);
+void kshape_store_unpin(struct kshape_store *store);
 void kshape_store_end(struct kshape_store *store);
 int kshape_store_swap_root(struct kshape_store *store, u64 word);
 

@@ -82,7 +82,7 @@ int kshape_pack_cell(struct kshape_store *store, struct kshape_value value, u64 
 	else if (kshape_store_of(value.container) != store)
 		return -EXDEV;
 	else
-		cell = &kshape_hold(value.container)->cell;
+		cell = ERR_PTR(kshape_word_share(value.bits, 1)) ?: &value.container->cell;
 	if (IS_ERR(cell))
 		return PTR_ERR(cell);
 	*word = kshape_cell_word(cell);
@@ -127,6 +127,19 @@ struct kshape_value __kshape_unpack(u64 word)
 	return word == KSHAPE_HOLE ? kshape_absent() : unpack_cell(kshape_word_cell(word));
 }
 EXPORT_SYMBOL_GPL(__kshape_unpack);
+
+/**
+ * kshape_value_put() - give up a value that was taken out of a container
+ * @store: its store
+ * @value: as from kshape_array_pop()
+ *
+ * Context: Process context.  May sleep.
+ */
+void kshape_value_put(struct kshape_store *store, struct kshape_value value)
+{
+	kshape_retire(store, kshape_lender(value));
+}
+EXPORT_SYMBOL_GPL(kshape_value_put);
 
 /**
  * kshape_equal() - compare two values as keys are compared (SameValueZero)

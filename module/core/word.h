@@ -9,6 +9,7 @@
 #define KSHAPE_WORD_DOUBLE	2
 #define KSHAPE_WORD_STRING	3
 #define KSHAPE_WORD_ODDBALL	7
+#define KSHAPE_SHARES_MAX	(1U << 29)
 
 /* What does not fit in a word is boxed.  A box never changes. */
 struct kshape_string {
@@ -87,6 +88,20 @@ static inline u64 kshape_word_hold(u64 word)
 	if (kshape_is_cell(word))
 		refcount_inc(&kshape_word_cell(word)->refs);
 	return word;
+}
+
+/*
+ * Take @count references that a container will keep.  With enough memory a user could
+ * overflow the count, so they stop well short of that.
+ */
+static inline int kshape_word_share(u64 word, u32 count)
+{
+	if (!kshape_is_cell(word) || !count)
+		return 0;
+	if (refcount_read(&kshape_word_cell(word)->refs) + (u64)count > KSHAPE_SHARES_MAX)
+		return -EOVERFLOW;
+	refcount_add(count, &kshape_word_cell(word)->refs);
+	return 0;
 }
 
 /* Give up a word that readers could see.  May sleep. */

@@ -52,6 +52,13 @@ const char *kshape_type_name(u32 type)
 	return names[type];
 }
 
+static const char *integrity_name(u32 integrity)
+{
+	static const char *const names[] = { "extensible", "nonextensible", "sealed", "frozen" };
+
+	return names[integrity];
+}
+
 /* The first @kept of a user's @len bytes. */
 static void report_text(struct kshape_report *report, const char *name, const char *bytes, u32 kept,
 			u32 len)
@@ -161,10 +168,14 @@ void kshape_describe_chain(struct kshape_report *report, u32 bucket,
 
 void kshape_describe_array(struct kshape_report *report, const struct kshape_array_info *info)
 {
-	kshape_report_label(report, "kind", 15, kshape_kind_name(info->kind));
+	kshape_report_label(report, "kind", 20, kshape_kind_name(info->kind));
 	kshape_report_number(report, "length", 10, info->length);
 	kshape_report_number(report, "capacity", 10, info->capacity);
 	kshape_report_number(report, "holes", 10, info->holes);
+	kshape_report_label(report, "integrity", 13, integrity_name(info->integrity));
+	kshape_report_label(report, "was", 15,
+			    info->cause ? kshape_kind_name(info->previous_kind) : "-");
+	kshape_report_label(report, "cause", 0, info->cause ?: "-");
 }
 
 /* The property that @shape adds.  The empty shape adds none. */

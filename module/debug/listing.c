@@ -1,18 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The rows of each debugfs file.  Position 0 is the heading, which has no row to describe. */
+#include "array/array.h"
 #include "debug/listing.h"
 
 #define ID_WIDTH 8
-
-static bool is_table(const struct kshape_container *container)
-{
-	return kshape_is_map_or_set(container);
-}
-
-static bool is_array(const struct kshape_container *container)
-{
-	return kshape_type(container) == KSHAPE_ARRAY;
-}
 
 static bool seek_container(struct kshape_place *place, u64 *position,
 			   bool (*wanted)(const struct kshape_container *container))
@@ -34,7 +25,7 @@ static bool seek_container(struct kshape_place *place, u64 *position,
 
 static bool seek_table(struct kshape_place *place, u64 *position)
 {
-	return seek_container(place, position, is_table);
+	return seek_container(place, position, kshape_is_map_or_set);
 }
 
 static bool describe_table(struct kshape_text *text, struct kshape_place *place, u64 id)
@@ -86,7 +77,7 @@ static bool describe_chain(struct kshape_text *text, struct kshape_place *place,
 
 static bool seek_array(struct kshape_place *place, u64 *position)
 {
-	return seek_container(place, position, is_array);
+	return seek_container(place, position, kshape_is_array);
 }
 
 static bool describe_array(struct kshape_text *text, struct kshape_place *place, u64 id)

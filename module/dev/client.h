@@ -42,6 +42,8 @@ static __always_inline int kshape_fetch(void *to, size_t ours, const void __user
 /* handles.c */
 int kshape_handle_open(struct kshape_client *client, struct kshape_container *container,
 		       u32 *handle);
+void kshape_handle_fill(struct kshape_client *client, u32 handle,
+			struct kshape_container *container);
 int kshape_handle_close(struct kshape_client *client, u32 handle);
 void kshape_handles_close_all(struct kshape_client *client);
 

@@ -79,12 +79,29 @@ int kshape_import_cell(struct kshape_inbox *inbox, struct kshape_value *value, b
 	return 0;
 }
 
+/* Import a datum into the store's own memory.  Unless this fails, drop what lends it. */
+int kshape_import_owned(struct kshape_client *client, struct kshape_value *value)
+{
+	struct kshape_inbox inbox;
+	u64 word = KSHAPE_HOLE;
+	int err;
+
+	if (!kshape_needs_cell(*value))
+		return kshape_import_plain(value);
+	kshape_inbox_init(&inbox, client);
+	err = kshape_import_cell(&inbox, value, false) ?:
+	      kshape_pack_cell(client->store, *value, &word);
+	*value = kshape_unpack(word);
+	kshape_inbox_empty(&inbox);
+	return err;
+}
+
 /*
  * Turn a lent value that needs a cell into a datum, as far as a read section
  * allows.  The outbox must have room for it.
- * Return: The hole if that is all, or else a reference for kshape_export_end().
+ * Return: The hole if that is all, or else a reference for export_end().
  */
-u64 kshape_export_begin(struct kshape_outbox *outbox, struct kshape_value *value)
+static u64 export_begin(struct kshape_outbox *outbox, struct kshape_value *value)
 {
 	u64 lender = kshape_lender(*value);
 
@@ -103,7 +120,7 @@ u64 kshape_export_begin(struct kshape_outbox *outbox, struct kshape_value *value
 }
 
 /* Do the part that may sleep, and give up @pin. */
-int kshape_export_end(struct kshape_outbox *outbox, struct kshape_value *value, u64 pin)
+static int export_end(struct kshape_outbox *outbox, struct kshape_value *value, u64 pin)
 {
 	struct kshape_value pinned = kshape_unpack(pin);
 	u32 handle = 0;
@@ -120,9 +137,35 @@ int kshape_export_end(struct kshape_outbox *outbox, struct kshape_value *value, 
 	return err;
 }
 
-/* Close the handle in a datum that the caller will never see. */
-void kshape_export_undo(struct kshape_outbox *outbox, struct kshape_value value)
+/* Close the handles in datums that the caller will never see. */
+void kshape_export_undo(struct kshape_outbox *outbox, const struct kshape_value *values,
+			unsigned int count, unsigned int stride)
 {
-	if (kshape_is_container_type(value.type))
-		kshape_handle_close(outbox->client, value.bits);
+	for (; count; count--, values += stride)
+		if (kshape_is_container_type(values->type))
+			kshape_handle_close(outbox->client, values->bits);
+}
+
+/*
+ * Turn at most %KSHAPE_EXPORT_MAX lent values, which the outbox has room for, into
+ * datums, and end the read section.  If it fails, no handle is left open.
+ */
+int kshape_export(struct kshape_outbox *outbox, struct kshape_value *values, unsigned int count,
+		  unsigned int stride)
+	__releases(RCU)
+{
+	u64 pins[KSHAPE_EXPORT_MAX];
+	unsigned int i;
+	int err = 0;
+
+	for (i = 0; i < count; i++)
+		pins[i] = kshape_needs_cell(values[i * stride]) ?
+			  export_begin(outbox, &values[i * stride]) : KSHAPE_HOLE;
+	rcu_read_unlock();
+	for (i = 0; i < count; i++)
+		if (pins[i] != KSHAPE_HOLE)
+			err = export_end(outbox, &values[i * stride], pins[i]) ?: err;
+	if (err)
+		kshape_export_undo(outbox, values, count, stride);
+	return err;
 }

@@ -46,6 +46,7 @@ void kshape_inbox_empty(struct kshape_inbox *inbox);
 const void *kshape_inbox_copy(struct kshape_inbox *inbox, u64 address, u32 len);
 int __kshape_import_plain(struct kshape_value *value);
 int kshape_import_cell(struct kshape_inbox *inbox, struct kshape_value *value, bool is_key);
+int kshape_import_owned(struct kshape_client *client, struct kshape_value *value);
 
 /* Check a caller's datum that needs no cell, and give a number its one form. */
 static __always_inline int kshape_import_plain(struct kshape_value *value)
@@ -78,8 +79,12 @@ static __always_inline u32 kshape_room_for(struct kshape_value value)
 	return value.len > KSHAPE_INLINE_MAX ? value.len : 0;
 }
 
-u64 kshape_export_begin(struct kshape_outbox *outbox, struct kshape_value *value);
-int kshape_export_end(struct kshape_outbox *outbox, struct kshape_value *value, u64 pin);
-void kshape_export_undo(struct kshape_outbox *outbox, struct kshape_value value);
+#define KSHAPE_EXPORT_MAX 64U
+
+/* These take @count values, each @stride after the one before. */
+int kshape_export(struct kshape_outbox *outbox, struct kshape_value *values, unsigned int count,
+		  unsigned int stride) __releases(RCU);
+void kshape_export_undo(struct kshape_outbox *outbox, const struct kshape_value *values,
+			unsigned int count, unsigned int stride);
 
 #endif

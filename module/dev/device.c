@@ -14,6 +14,7 @@ static_assert(sizeof(struct kshape_create) == 88);
 static_assert(sizeof(struct kshape_name) == 72);
 static_assert(sizeof(struct kshape_stat) == 144);
 static_assert(sizeof(struct kshape_op) == 80);
+static_assert(sizeof(struct kshape_array_op) == 112);
 static_assert(sizeof(struct kshape_batch) == 24);
 static_assert(sizeof(struct kshape_many) == 64);
 

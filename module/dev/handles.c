@@ -2,7 +2,7 @@
 /* Handles: a descriptor's own numbers for the containers that it holds. */
 #include "dev/client.h"
 
-/* The handle takes a reference of its own. */
+/* The handle takes a reference of its own.  With NULL, its number is only reserved. */
 int kshape_handle_open(struct kshape_client *client, struct kshape_container *container,
 		       u32 *handle)
 {
@@ -14,10 +14,26 @@ int kshape_handle_open(struct kshape_client *client, struct kshape_container *co
 	return err == -EBUSY ? -EMFILE : err;
 }
 
+/* Give a reserved handle the caller's reference, or with NULL free its number. */
+void kshape_handle_fill(struct kshape_client *client, u32 handle,
+			struct kshape_container *container)
+{
+	if (container)
+		xa_store(&client->handles, handle, container, GFP_KERNEL);
+	else
+		xa_release(&client->handles, handle);
+}
+
 int kshape_handle_close(struct kshape_client *client, u32 handle)
 {
-	struct kshape_container *container = handle ? xa_erase(&client->handles, handle) : NULL;
+	struct kshape_container *container;
 
+	/* A reserved handle loads as NULL, and must stay. */
+	xa_lock(&client->handles);
+	container = xa_load(&client->handles, handle);
+	if (container)
+		__xa_erase(&client->handles, handle);
+	xa_unlock(&client->handles);
 	kshape_put(container);
 	return container ? 0 : -EBADF;
 }

@@ -4,7 +4,7 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "dev/builder.h"
+#include "api/builder.h"
 #include "dev/wire.h"
 
 #define WINDOW_BYTES	(16U << 10)

@@ -2,7 +2,7 @@
 /* Many pairs of one container in one call, a group at a time. */
 #include "dev/datum.h"
 
-#define GROUP_PAIRS 32U
+#define GROUP_PAIRS (KSHAPE_EXPORT_MAX / 2)
 
 static_assert(sizeof(struct kshape_pair) == sizeof(struct kshape_entry));
 
@@ -106,22 +106,15 @@ static int write_group(struct transfer *transfer, unsigned int count, bool with_
 static noinline int export_cells(struct transfer *transfer, unsigned int count, bool with_keys)
 	__releases(RCU)
 {
-	unsigned int first = with_keys ? 0 : 1, stride = with_keys ? 1 : 2, i;
-	struct kshape_outbox *outbox = &transfer->outbox;
-	struct kshape_value *values = transfer->values;
-	u64 pins[2 * GROUP_PAIRS];
-	int err = 0;
+	struct kshape_value *values = transfer->values + !with_keys;
+	unsigned int stride = with_keys ? 1 : 2;
+	int err = kshape_export(&transfer->outbox, values, 2 * count / stride, stride);
 
-	for (i = first; i < 2 * count; i += stride)
-		pins[i] = kshape_needs_cell(values[i]) ? kshape_export_begin(outbox, &values[i]) :
-							 KSHAPE_HOLE;
-	rcu_read_unlock();
-	for (i = first; i < 2 * count; i += stride)
-		if (pins[i] != KSHAPE_HOLE)
-			err = kshape_export_end(outbox, &values[i], pins[i]) ?: err;
-	err = err ?: write_group(transfer, count, with_keys);
-	for (i = first; err && i < 2 * count; i += stride)
-		kshape_export_undo(outbox, values[i]);
+	if (err)
+		return err;
+	err = write_group(transfer, count, with_keys);
+	if (err)
+		kshape_export_undo(&transfer->outbox, values, 2 * count / stride, stride);
 	return err;
 }
 

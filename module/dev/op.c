@@ -4,25 +4,10 @@
 #include <linux/indirect_call_wrapper.h>
 #include <linux/nospec.h>
 
-#include "dev/builder.h"
-#include "dev/datum.h"
-#include "dev/path.h"
+#include "dev/op.h"
 #include "dev/stream.h"
 
-struct request {
-	struct kshape_client *client;
-	const struct kshape_op *op;
-	struct kshape_datum __user *result;
-	struct kshape_path path;
-};
-
-/* A write that is ready but for its value.  A NULL container stands for the root. */
-struct target {
-	struct kshape_container *container;
-	struct kshape_value key;
-};
-
-static __always_inline int reply(struct request *request, struct kshape_value datum)
+static __always_inline int reply(struct kshape_request *request, struct kshape_value datum)
 {
 	u64 __user *result = (u64 __user *)request->result;
 	u64 words[2];
@@ -40,177 +25,50 @@ fault:
 	return -EFAULT;
 }
 
-/* Under rcu_read_lock(). */
-static __always_inline int follow(struct request *request, struct kshape_value *final)
+int kshape_reply(struct kshape_request *request, struct kshape_value datum)
 {
-	return kshape_handle_value(request->client, request->op->handle, &request->path.here) ?:
-	       kshape_path_follow(&request->path, final);
+	return reply(request, datum);
 }
 
-/* Entered under rcu_read_lock(), which it ends. */
-static noinline int reply_with_cell(struct request *request, struct kshape_value value)
+/* Deliver any value that is lent, and end the read section.  *@value becomes the datum. */
+int kshape_reply_lent(struct kshape_request *request, struct kshape_value *value, bool handles)
 	__releases(RCU)
 {
-	struct kshape_outbox outbox = {
-		.client = request->client,
-		.buffer = request->op->buffer,
-		.room = request->op->buffer_size,
-		.handles = request->op->flags & KSHAPE_F_HANDLES,
-	};
-	u64 pin;
+	struct kshape_outbox outbox = kshape_request_outbox(request);
 	int err;
 
-	if (kshape_room_for(value) > outbox.room) {
+	if (kshape_room_for(*value) > outbox.room) {
 		rcu_read_unlock();
-		value.bits = 0;
-		return reply(request, value) ?: -ENOBUFS;
+		value->bits = 0;
+		return reply(request, *value) ?: -ENOBUFS;
 	}
-	pin = kshape_export_begin(&outbox, &value);
-	rcu_read_unlock();
-	err = pin == KSHAPE_HOLE ? 0 : kshape_export_end(&outbox, &value, pin);
-	err = err ?: reply(request, value);
-	if (err)
-		kshape_export_undo(&outbox, value);
-	return err;
-}
-
-static int op_get(struct request *request)
-{
-	int err;
-
-	rcu_read_lock();
-	err = follow(request, NULL);
-	if (unlikely(!err && kshape_needs_cell(request->path.here)))
-		return reply_with_cell(request, request->path.here);
-	rcu_read_unlock();
-	return err ?: reply(request, request->path.here);
-}
-
-/* Hold the container that the path leads to or, with @keyed, the one that its last key is for. */
-static __always_inline int find_target(struct request *request, struct target *target, bool keyed)
-{
-	int err;
-
-	target->key = kshape_absent();
-	rcu_read_lock();
-	err = follow(request, keyed ? &target->key : NULL);
-	if (!err && !kshape_is_container_type(request->path.here.type))
-		err = -EOPNOTSUPP;
-	target->container = err ? NULL : kshape_hold(request->path.here.container);
-	rcu_read_unlock();
-	return err;
-}
-
-static __always_inline int store_value(struct request *request, const struct target *target,
-				       struct kshape_value value)
-{
-	if (!target->container)
-		return kshape_set_root(request->client->store, value);
-	if (kshape_is_absent(target->key))
-		return kshape_push(target->container, value);
-	return kshape_set(target->container, target->key, value);
-}
-
-static noinline int store_cell(struct request *request, const struct target *target,
-			       struct kshape_value value)
-{
-	struct kshape_store *store = request->client->store;
-	u32 depth = request->path.followed + !!target->container;
-	struct kshape_inbox inbox;
-	u64 word = KSHAPE_HOLE;
-	int err;
-
-	kshape_inbox_init(&inbox, request->client);
-	if (value.type != KSHAPE_DOCUMENT) {
-		err = kshape_import_cell(&inbox, &value, false);
-	} else if (depth > KSHAPE_DEPTH_MAX) {
-		err = -ELOOP;
-	} else {
-		err = kshape_load(store, u64_to_user_ptr(value.bits), value.len,
-				  KSHAPE_DEPTH_MAX - depth, &word);
-		value = kshape_unpack(word);
-	}
-	err = err ?: store_value(request, target, value);
-	kshape_drop(store, word);
-	kshape_inbox_empty(&inbox);
-	return err;
-}
-
-/* Store the operation's value, and give up the target. */
-static __always_inline int write_target(struct request *request, const struct target *target)
-{
-	struct kshape_value value = kshape_unchecked(&request->op->value);
-	int err;
-
-	if (unlikely(kshape_needs_cell(value)))
-		err = store_cell(request, target, value);
-	else
-		err = kshape_import_plain(&value) ?: store_value(request, target, value);
-	kshape_drop_container(request->client->store, target->container);
-	return err;
-}
-
-static int op_set(struct request *request)
-{
-	struct target target = {};
-	int err = 0;
-
-	if (likely(kshape_path_has_key(&request->path)))
-		err = find_target(request, &target, true);
-	else if (request->op->handle)
-		err = -EINVAL;
-	return err ?: write_target(request, &target);
-}
-
-static int op_push(struct request *request)
-{
-	struct target target;
-
-	return find_target(request, &target, false) ?: write_target(request, &target);
-}
-
-static int op_remove(struct request *request)
-{
-	bool keyed = request->op->code == KSHAPE_OP_DELETE;
-	struct target target;
-	int err;
-
-	if (keyed && !kshape_path_has_key(&request->path))
-		return -EINVAL;
-	err = find_target(request, &target, keyed);
+	outbox.handles |= handles;
+	err = kshape_export(&outbox, value, 1, 1);
 	if (err)
 		return err;
-	err = keyed ? kshape_delete(target.container, target.key) : kshape_clear(target.container);
-	kshape_drop_container(request->client->store, target.container);
+	err = reply(request, *value);
+	if (err)
+		kshape_export_undo(&outbox, value, 1, 1);
 	return err;
 }
 
-static int op_new(struct request *request)
+/* Deliver a handle.  Takes over @container, which may be an error pointer. */
+int kshape_reply_new(struct kshape_request *request, struct kshape_container *container)
 {
-	struct kshape_client *client = request->client;
-	u32 type = request->op->value.type, handle;
-	struct kshape_container *container;
+	struct kshape_value value;
 	int err;
 
-	container = kshape_new(client->store, type);
 	if (IS_ERR(container))
 		return PTR_ERR(container);
-	err = kshape_handle_open(client, container, &handle);
-	kshape_drop_container(client->store, container);
-	if (err)
-		return err;
-	err = reply(request, __kshape_value(type, handle));
-	if (err)
-		kshape_handle_close(client, handle);
+	value = kshape_ref(container);
+	rcu_read_lock();
+	err = kshape_reply_lent(request, &value, true);
+	kshape_drop_container(request->client->store, container);
 	return err;
 }
 
-static int op_close(struct request *request)
-{
-	return kshape_handle_close(request->client, request->op->handle);
-}
-
-static int reply_with_file(struct request *request, struct file *file)
+/* Deliver a descriptor.  Takes over @file, which may be an error pointer. */
+int kshape_reply_file(struct kshape_request *request, struct file *file)
 {
 	int fd, err;
 
@@ -228,7 +86,160 @@ static int reply_with_file(struct request *request, struct file *file)
 	return err;
 }
 
-static int op_stream(struct request *request)
+/* Under rcu_read_lock(). */
+static __always_inline int follow(struct kshape_request *request, struct kshape_value *final)
+{
+	return kshape_handle_value(request->client, request->op->handle, &request->path.here) ?:
+	       kshape_path_follow(&request->path, final);
+}
+
+static int op_get(struct kshape_request *request)
+{
+	int err;
+
+	rcu_read_lock();
+	err = follow(request, NULL);
+	if (unlikely(!err && kshape_needs_cell(request->path.here)))
+		return kshape_reply_lent(request, &request->path.here, false);
+	rcu_read_unlock();
+	return err ?: reply(request, request->path.here);
+}
+
+/* Hold the container that the path leads to or, given @key, the one that its last key is for. */
+static __always_inline int hold_target(struct kshape_request *request, struct kshape_value *key)
+{
+	int err;
+
+	rcu_read_lock();
+	err = follow(request, key);
+	if (!err && !kshape_is_container_type(request->path.here.type))
+		err = -EOPNOTSUPP;
+	if (!err)
+		request->target = kshape_hold(request->path.here.container);
+	rcu_read_unlock();
+	return err;
+}
+
+/*
+ * Import a value that will lie @depth levels down.  Afterwards, unless this fails,
+ * the caller drops what lends it.
+ */
+int kshape_request_value(struct kshape_request *request, struct kshape_value *value, u32 depth)
+{
+	struct kshape_store *store = request->client->store;
+	u64 word;
+	int err;
+
+	if (value->type != KSHAPE_DOCUMENT)
+		return kshape_import_owned(request->client, value);
+	if (depth > KSHAPE_DEPTH_MAX)
+		return -ELOOP;
+	err = kshape_load(store, u64_to_user_ptr(value->bits), value->len, KSHAPE_DEPTH_MAX - depth,
+			  &word);
+	if (err)
+		return err;
+	*value = kshape_unpack(word);
+	if (kshape_lender(*value) == KSHAPE_HOLE)
+		kshape_drop(store, word);
+	return 0;
+}
+
+/* With no target it is the root, and with no key a push. */
+static __always_inline int store_value(struct kshape_request *request, struct kshape_value key,
+				       struct kshape_value value)
+{
+	if (!request->target)
+		return kshape_set_root(request->client->store, value);
+	if (kshape_is_absent(key))
+		return kshape_push(request->target, value);
+	return kshape_set(request->target, key, value);
+}
+
+static noinline int store_cell(struct kshape_request *request, struct kshape_value key,
+			       struct kshape_value value)
+{
+	struct kshape_inbox inbox;
+	int err;
+
+	if (value.type == KSHAPE_DOCUMENT) {
+		err = kshape_request_value(request, &value,
+					   request->path.followed + !!request->target);
+		if (err)
+			return err;
+		err = store_value(request, key, value);
+		kshape_drop(request->client->store, kshape_lender(value));
+		return err;
+	}
+	kshape_inbox_init(&inbox, request->client);
+	err = kshape_import_cell(&inbox, &value, false) ?: store_value(request, key, value);
+	kshape_inbox_empty(&inbox);
+	return err;
+}
+
+static __always_inline int write_target(struct kshape_request *request, struct kshape_value key)
+{
+	struct kshape_value value = kshape_unchecked(&request->op->value);
+
+	if (unlikely(kshape_needs_cell(value)))
+		return store_cell(request, key, value);
+	return kshape_import_plain(&value) ?: store_value(request, key, value);
+}
+
+static int op_set(struct kshape_request *request)
+{
+	struct kshape_value key = kshape_absent();
+	int err = 0;
+
+	if (likely(kshape_path_has_key(&request->path)))
+		err = hold_target(request, &key);
+	else if (request->op->handle)
+		err = -EINVAL;
+	return err ?: write_target(request, key);
+}
+
+static int op_push(struct kshape_request *request)
+{
+	return write_target(request, kshape_absent());
+}
+
+static int op_delete(struct kshape_request *request)
+{
+	struct kshape_value key = kshape_absent();
+
+	if (!kshape_path_has_key(&request->path))
+		return -EINVAL;
+	return hold_target(request, &key) ?: kshape_delete(request->target, key);
+}
+
+static int op_clear(struct kshape_request *request)
+{
+	return kshape_clear(request->target);
+}
+
+static int op_restrict(struct kshape_request *request)
+{
+	const struct kshape_datum *level = &request->op->value;
+	int ret;
+
+	if (level->type != KSHAPE_INT || level->len || level->bits > KSHAPE_FROZEN)
+		return -EINVAL;
+	if (level->bits && !request->client->writable)
+		return -EROFS;
+	ret = kshape_restrict(request->target, level->bits);
+	return ret < 0 ? ret : reply(request, kshape_int(ret));
+}
+
+static int op_new(struct kshape_request *request)
+{
+	return kshape_reply_new(request, kshape_new(request->client->store, request->op->value.type));
+}
+
+static int op_close(struct kshape_request *request)
+{
+	return kshape_handle_close(request->client, request->op->handle);
+}
+
+static int op_stream(struct kshape_request *request)
 {
 	struct kshape_client *client = request->client;
 	struct kshape_stream *stream;
@@ -247,27 +258,57 @@ static int op_stream(struct request *request)
 	else
 		stream = kshape_inspect(client->store, request->path.here, client->writable);
 	kshape_drop(client->store, pin);
-	return reply_with_file(request, kshape_stream_file(stream));
+	return kshape_reply_file(request, kshape_stream_file(stream));
 }
 
+#define WRITES		BIT(0)	/* it changes the store, or takes its memory */
+#define PATH		BIT(1)
+#define TARGET		(BIT(2) | PATH)	/* the container at the end of the path is held for it */
+#define RANGE		BIT(3)	/* it uses the fields of struct kshape_array_op */
+#define HANDLES		BIT(4)
+
 static const struct operation {
-	int (*run)(struct request *request);
-	u16 flags;
-	bool writes;
-	bool has_path;
+	kshape_op_fn *run;
+	unsigned int traits;
 } operations[] = {
-	[KSHAPE_OP_GET]		= { op_get, .has_path = true, .flags = KSHAPE_F_HANDLES },
-	[KSHAPE_OP_SET]		= { op_set, .has_path = true, .writes = true },
-	[KSHAPE_OP_DELETE]	= { op_remove, .has_path = true, .writes = true },
-	[KSHAPE_OP_PUSH]	= { op_push, .has_path = true, .writes = true },
-	[KSHAPE_OP_CLEAR]	= { op_remove, .has_path = true, .writes = true },
-	[KSHAPE_OP_NEW]		= { op_new, .writes = true },
+	[KSHAPE_OP_GET]		= { op_get,			PATH | HANDLES },
+	[KSHAPE_OP_SET]		= { op_set,			PATH | WRITES },
+	[KSHAPE_OP_DELETE]	= { op_delete,			PATH | WRITES },
+	[KSHAPE_OP_PUSH]	= { op_push,			TARGET | WRITES },
+	[KSHAPE_OP_CLEAR]	= { op_clear,			TARGET | WRITES },
+	[KSHAPE_OP_NEW]		= { op_new,			WRITES },
 	[KSHAPE_OP_CLOSE]	= { op_close },
-	[KSHAPE_OP_DUMP]	= { op_stream, .has_path = true },
-	[KSHAPE_OP_INSPECT]	= { op_stream, .has_path = true },
+	[KSHAPE_OP_DUMP]	= { op_stream,			PATH },
+	[KSHAPE_OP_INSPECT]	= { op_stream,			PATH },
+	[KSHAPE_OP_RESTRICT]	= { op_restrict,		TARGET },
+	[KSHAPE_OP_NEW_ARRAY]	= { kshape_op_new_array,	WRITES | RANGE },
+	[KSHAPE_OP_ARRAY_FROM]	= { kshape_op_array_from,	TARGET | WRITES },
+	[KSHAPE_OP_KIND]	= { kshape_op_kind,		TARGET },
+	[KSHAPE_OP_SET_LENGTH]	= { kshape_op_set_length,	TARGET | WRITES | RANGE },
+	[KSHAPE_OP_POP]		= { kshape_op_take,		TARGET | WRITES },
+	[KSHAPE_OP_SHIFT]	= { kshape_op_take,		TARGET | WRITES },
+	[KSHAPE_OP_SPLICE]	= { kshape_op_write_values,	TARGET | WRITES | RANGE | HANDLES },
+	[KSHAPE_OP_SLICE]	= { kshape_op_slice,		TARGET | WRITES | RANGE },
+	[KSHAPE_OP_CONCAT]	= { kshape_op_with_value,	TARGET | WRITES },
+	[KSHAPE_OP_FILL]	= { kshape_op_with_value,	TARGET | WRITES | RANGE },
+	[KSHAPE_OP_INDEX_OF]	= { kshape_op_search,		TARGET | RANGE },
+	[KSHAPE_OP_INCLUDES]	= { kshape_op_search,		TARGET | RANGE },
+	[KSHAPE_OP_GET_RANGE]	= { kshape_op_get_range,	TARGET | RANGE | HANDLES },
+	[KSHAPE_OP_SET_RANGE]	= { kshape_op_write_values,	TARGET | WRITES | RANGE },
+	[KSHAPE_OP_MMAP]	= { kshape_op_mmap,		TARGET },
 };
 
-static noinline int run_with_copies(const struct operation *operation, struct request *request)
+static __always_inline int perform(const struct operation *operation, struct kshape_request *request)
+{
+	int err = (operation->traits & TARGET) == TARGET ? hold_target(request, NULL) : 0;
+
+	err = err ?: INDIRECT_CALL_2(operation->run, op_get, op_set, request);
+	kshape_drop_container(request->client->store, request->target);
+	return err;
+}
+
+static noinline int perform_with_copies(const struct operation *operation,
+					struct kshape_request *request)
 {
 	const struct kshape_op *op = request->op;
 	struct kshape_inbox inbox;
@@ -280,13 +321,13 @@ static noinline int run_with_copies(const struct operation *operation, struct re
 	err = PTR_ERR_OR_ZERO(request->path.at) ?: kshape_import(&inbox, &request->path.last, true);
 	if (!err) {
 		request->path.end = request->path.at + op->path_size;
-		err = operation->run(request);
+		err = perform(operation, request);
 	}
 	kshape_inbox_empty(&inbox);
 	return err;
 }
 
-static noinline int explain(struct request *request, int err)
+static noinline int explain(struct kshape_request *request, int err)
 {
 	if (err != -ENOENT && err != -ENOTDIR && err != -EDOM && err != -EOPNOTSUPP)
 		return err;
@@ -296,35 +337,56 @@ static noinline int explain(struct request *request, int err)
 	}) ?: err;
 }
 
+/* Return: What to run, or an error pointer. */
+static __always_inline const struct operation *fetch_op(struct kshape_array_op *whole,
+							const void __user *from, size_t size)
+{
+	const struct kshape_op *op = &whole->op;
+	const struct operation *operation;
+	int err;
+
+	if (likely(size <= sizeof(*op)))
+		err = kshape_fetch(&whole->op, sizeof(*op), from, size);
+	else
+		err = size > PAGE_SIZE ? -E2BIG :
+					 copy_struct_from_user(whole, sizeof(*whole), from, size);
+	if (err)
+		return ERR_PTR(err);
+	if (op->code >= ARRAY_SIZE(operations))
+		return ERR_PTR(-EINVAL);
+	operation = &operations[array_index_nospec(op->code, ARRAY_SIZE(operations))];
+	if (!operation->run || op->flags & ~(operation->traits & HANDLES ? KSHAPE_F_HANDLES : 0) ||
+	    (!(operation->traits & PATH) && (op->path_size || op->key.type)))
+		return ERR_PTR(-EINVAL);
+	if (!(operation->traits & RANGE) &&
+	    (whole->start | whole->end | whole->values | whole->count | whole->kind))
+		return ERR_PTR(-E2BIG);
+	return operation;
+}
+
 /* Return: 0, 1 for a get that found nothing, or an error. */
 static __always_inline int run_op(struct kshape_client *client, struct kshape_op __user *from,
 				  size_t size)
 {
-	const struct operation *operation;
-	struct kshape_op op;
-	struct request request = { .client = client, .op = &op, .result = &from->result };
-	int err = kshape_fetch(&op, sizeof(op), from, size);
+	struct kshape_array_op whole = {};
+	struct kshape_request request = { client, &whole.op, &from->result };
+	const struct operation *operation = fetch_op(&whole, from, size);
+	int err;
 
-	if (err)
-		return err;
-	if (op.code >= ARRAY_SIZE(operations))
-		return -EINVAL;
-	operation = &operations[array_index_nospec(op.code, ARRAY_SIZE(operations))];
-	if (op.flags & ~operation->flags || (!operation->has_path && (op.path_size || op.key.type)))
-		return -EINVAL;
-	if (operation->writes && !client->writable)
+	if (IS_ERR(operation))
+		return PTR_ERR(operation);
+	if (operation->traits & WRITES && !client->writable)
 		return -EROFS;
 
-	request.path.last = kshape_unchecked(&op.key);
-	if (op.path_size || kshape_needs_cell(request.path.last))
-		err = run_with_copies(operation, &request);
+	request.path.last = kshape_unchecked(&whole.op.key);
+	if (whole.op.path_size || kshape_needs_cell(request.path.last))
+		err = perform_with_copies(operation, &request);
 	else
-		err = kshape_import_plain(&request.path.last) ?:
-		      INDIRECT_CALL_2(operation->run, op_get, op_set, &request);
+		err = kshape_import_plain(&request.path.last) ?: perform(operation, &request);
 	if (likely(!err))
 		return 0;
 	err = explain(&request, err);
-	return err == -ENOENT && op.code == KSHAPE_OP_GET ? 1 : err;
+	return err == -ENOENT && whole.op.code == KSHAPE_OP_GET ? 1 : err;
 }
 
 int kshape_cmd_op(struct kshape_client *client, void __user *arg, size_t size)
@@ -342,11 +404,11 @@ int kshape_cmd_batch(struct kshape_client *client, void __user *arg, size_t size
 
 	if (ret)
 		return ret;
-	if (batch.flags || batch.op_size % sizeof(u64))
-		return -EINVAL;
 	/* Fail now, and not after work that could not be reported. */
 	if (put_user(0, &theirs->done))
 		return -EFAULT;
+	if (batch.flags || batch.op_size % sizeof(u64))
+		return -EINVAL;
 	for (batch.done = 0; batch.done < batch.count; batch.done++) {
 		u64 address = batch.ops + (u64)batch.done * batch.op_size;
 

@@ -31,4 +31,8 @@ static __always_inline u8 *kshape_wire_put(u8 *at, u8 tag, u64 operand, size_t s
 const u8 *kshape_wire_decode(const u8 *at, const u8 *end, struct kshape_value *value);
 u8 *kshape_wire_encode(u8 *at, struct kshape_value value);
 
+/* load.c */
+int kshape_load(struct kshape_store *store, const void __user *document, u32 size, u32 depth_max,
+		u64 *word);
+
 #endif

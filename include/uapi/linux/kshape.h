@@ -18,7 +18,9 @@
 #define KSHAPE_PATH_MAX		(1U << 21)	/* bytes in an encoded path: ENAMETOOLONG */
 #define KSHAPE_STRING_MAX	(1U << 26)	/* bytes in a string: EMSGSIZE */
 #define KSHAPE_ENTRIES_MAX	(1U << 24)	/* entries of a Map, Set or object: EOVERFLOW */
-#define KSHAPE_ELEMENTS_MAX	(1U << 27)	/* length of an array: EOVERFLOW */
+#define KSHAPE_LENGTH_MAX	0xffffffffU	/* length of an array: EOVERFLOW */
+#define KSHAPE_ELEMENTS_MAX	(1U << 27)	/* the same, if it is loaded or typed */
+#define KSHAPE_VALUES_MAX	(1U << 20)	/* values given to one operation: E2BIG */
 #define KSHAPE_HANDLES_MAX	(1U << 20)	/* handles of one descriptor: EMFILE */
 
 /* Types of value.  KSHAPE_ABSENT says that there is none, and cannot be stored. */
@@ -35,6 +37,39 @@
 #define KSHAPE_ARRAY		10
 #define KSHAPE_OBJECT		11
 #define KSHAPE_DOCUMENT		255	/* only as the value of an operation */
+
+/* Elements kinds: how an array is stored.  A holey kind is its packed one plus 1. */
+#define KSHAPE_PACKED_SMI		0
+#define KSHAPE_HOLEY_SMI		1
+#define KSHAPE_PACKED_DOUBLE		2
+#define KSHAPE_HOLEY_DOUBLE		3
+#define KSHAPE_PACKED_ELEMENTS		4
+#define KSHAPE_HOLEY_ELEMENTS		5
+#define KSHAPE_PACKED_NONEXTENSIBLE	6
+#define KSHAPE_HOLEY_NONEXTENSIBLE	7
+#define KSHAPE_PACKED_SEALED		8
+#define KSHAPE_HOLEY_SEALED		9
+#define KSHAPE_PACKED_FROZEN		10
+#define KSHAPE_HOLEY_FROZEN		11
+#define KSHAPE_DICTIONARY		12
+/* A typed array is an array of one of these kinds, which it keeps, as it does its length. */
+#define KSHAPE_INT8			13
+#define KSHAPE_UINT8			14
+#define KSHAPE_UINT8_CLAMPED		15
+#define KSHAPE_INT16			16
+#define KSHAPE_UINT16			17
+#define KSHAPE_INT32			18
+#define KSHAPE_UINT32			19
+#define KSHAPE_FLOAT32			20
+#define KSHAPE_FLOAT64			21
+#define KSHAPE_BIGINT64			22
+#define KSHAPE_BIGUINT64		23
+
+/* Levels of integrity, which only rise.  A write that one forbids gives EPERM. */
+#define KSHAPE_EXTENSIBLE	0
+#define KSHAPE_NONEXTENSIBLE	1	/* no key can be added */
+#define KSHAPE_SEALED		2	/* nor removed */
+#define KSHAPE_FROZEN		3	/* nor its value changed */
 
 /* A string of up to this many bytes travels inside its datum. */
 #define KSHAPE_INLINE_MAX	8
@@ -157,14 +192,38 @@ struct kshape_stat {
 #define KSHAPE_OP_CLOSE		6	/* give up @handle */
 #define KSHAPE_OP_DUMP		7	/* @result is a descriptor that reads the target */
 #define KSHAPE_OP_INSPECT	8	/* the same, for a description of the target */
+#define KSHAPE_OP_RESTRICT	9	/* raise its integrity to @value; @result is the level */
 
-/* Open a handle for each container in the results; without it their @bits are 0. */
+/*
+ * Operations on an array, with the fields of &struct kshape_array_op that each uses.
+ * A container in @result always has a handle.
+ */
+#define KSHAPE_OP_NEW_ARRAY	16	/* kind, end: @result has that length; 0 for new Array(n) */
+#define KSHAPE_OP_ARRAY_FROM	17	/* @result is Array.from(target) */
+#define KSHAPE_OP_KIND		18	/* @result is the elements kind */
+#define KSHAPE_OP_SET_LENGTH	19	/* end */
+#define KSHAPE_OP_POP		20	/* @result is what was last */
+#define KSHAPE_OP_SHIFT		21	/* @result is what was first */
+#define KSHAPE_OP_SPLICE	22	/* start, end (a count), values; see KSHAPE_F_HANDLES */
+#define KSHAPE_OP_SLICE		23	/* start, end: @result is a copy */
+#define KSHAPE_OP_CONCAT	24	/* @result is the target, then the array @value */
+#define KSHAPE_OP_FILL		25	/* start, end: all become @value */
+#define KSHAPE_OP_INDEX_OF	26	/* start: @result is the index of @value, or -1 */
+#define KSHAPE_OP_INCLUDES	27	/* start: @result is a boolean */
+#define KSHAPE_OP_GET_RANGE	28	/* start, values: @result is how many were read */
+#define KSHAPE_OP_SET_RANGE	29	/* start, values: all are stored, or none */
+#define KSHAPE_OP_MMAP		30	/* @result is a descriptor that maps a typed array */
+
+/*
+ * Open a handle for each container that is got or read; without it their @bits are 0.
+ * With it, the result of a splice is an array of what was removed; its @len is 0.
+ */
 #define KSHAPE_F_HANDLES	(1U << 0)
 
 /**
  * struct kshape_op - one operation
  * @code: a KSHAPE_OP_ value
- * @flags: %KSHAPE_F_HANDLES for %KSHAPE_OP_GET, or 0
+ * @flags: %KSHAPE_F_HANDLES to get, get a range or splice; or 0
  * @handle: where the path starts; 0 is the root
  * @path: address of the keys to follow, in wire format; on an array, a negative
  *	  index counts from the end
@@ -192,9 +251,27 @@ struct kshape_op {
 };
 
 /**
+ * struct kshape_array_op - an operation with the fields that those on arrays need
+ * @op: the operation.  It may also come alone, which leaves the rest 0
+ * @start: the first index.  Except in a range, a negative one counts from the end
+ * @end: the index after the last, likewise; or a length, or a count
+ * @values: address of an array of &struct kshape_datum
+ * @count: how many there are
+ * @kind: an elements kind
+ */
+struct kshape_array_op {
+	struct kshape_op op;
+	__s64 start;
+	__s64 end;
+	__aligned_u64 values;
+	__u32 count;
+	__u32 kind;
+};
+
+/**
  * struct kshape_batch - operations to run in order, up to the first that fails
- * @ops: address of an array of &struct kshape_op.  A %KSHAPE_OP_GET that finds
- *	 nothing does not fail here: its result is %KSHAPE_ABSENT
+ * @ops: address of an array of &struct kshape_op or of &struct kshape_array_op.  A
+ *	 %KSHAPE_OP_GET that finds nothing does not fail here: its result is %KSHAPE_ABSENT
  * @op_size: bytes in each
  * @count: how many there are
  * @done: set to how many succeeded
@@ -272,6 +349,7 @@ struct kshape_many {
 /* These work on the attached store. */
 #define KSHAPE_IOC_STAT		_IOWR(KSHAPE_IOC_MAGIC, 4, struct kshape_stat)
 #define KSHAPE_IOC_OP		_IOWR(KSHAPE_IOC_MAGIC, 5, struct kshape_op)
+#define KSHAPE_IOC_ARRAY_OP	_IOWR(KSHAPE_IOC_MAGIC, 5, struct kshape_array_op)
 #define KSHAPE_IOC_BATCH	_IOWR(KSHAPE_IOC_MAGIC, 6, struct kshape_batch)
 #define KSHAPE_IOC_GET_MANY	_IOWR(KSHAPE_IOC_MAGIC, 7, struct kshape_many)
 #define KSHAPE_IOC_SET_MANY	_IOWR(KSHAPE_IOC_MAGIC, 8, struct kshape_many)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
+#include "api/builder.h"
 #include "array/array.h"
-#include "dev/builder.h"
 #include "object/object.h"
 
 /* An open container. */

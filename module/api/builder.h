@@ -3,8 +3,8 @@
  * Builds a tree of values from its items in order, out of everyone's sight.  An
  * array or object is made once its contents are known, in its final form.
  */
-#ifndef KSHAPE_DEV_BUILDER_H
-#define KSHAPE_DEV_BUILDER_H
+#ifndef KSHAPE_API_BUILDER_H
+#define KSHAPE_API_BUILDER_H
 
 #include "core/word.h"
 
@@ -30,9 +30,5 @@ static inline bool kshape_builder_done(const struct kshape_builder *builder)
 {
 	return !builder->depth && builder->count;
 }
-
-/* load.c */
-int kshape_load(struct kshape_store *store, const void __user *document, u32 size, u32 depth_max,
-		u64 *word);
 
 #endif

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* New arrays: of a given length, or made of others. */
+#include "array/edit.h"
+
+/* Takes over @elements, even if it fails, as it does if @err is set. */
+static struct kshape_container *finish(struct kshape_store *store, struct kshape_elements *elements,
+				       int err)
+{
+	struct kshape_container *array = ERR_PTR(err) ?: kshape_array_around(store, elements);
+
+	if (IS_ERR(array))
+		kshape_release_now(store, kshape_elements_destroy, elements);
+	return array;
+}
+
+/* A new store of any of these kinds is all holes, or all zeros. */
+static struct kshape_container *blank(struct kshape_store *store, u32 kind, u32 length)
+{
+	struct kshape_elements *elements;
+
+	elements = kshape_elements_alloc(store, kind, length, KSHAPE_WITHIN_QUOTA);
+	if (IS_ERR(elements))
+		return ERR_CAST(elements);
+	elements->window.length = length;
+	elements->holes = kshape_is_typed(kind) ? 0 : length;
+	return finish(store, elements, 0);
+}
+
+/**
+ * kshape_array_new() - make an array of holes, as new Array(n) does
+ * @store: the store that it will belong to
+ * @length: its length
+ *
+ * Context: Process context.  May sleep.
+ * Return: The array, or an error pointer: -EOVERFLOW past %KSHAPE_LENGTH_MAX, -EDQUOT
+ * or -ENOMEM.
+ */
+struct kshape_container *kshape_array_new(struct kshape_store *store, u64 length)
+{
+	if (length > KSHAPE_LENGTH_MAX)
+		return ERR_PTR(-EOVERFLOW);
+	return blank(store, length > KSHAPE_PREALLOCATE_MAX ? KSHAPE_DICTIONARY : KSHAPE_HOLEY_SMI,
+		     length);
+}
+EXPORT_SYMBOL_GPL(kshape_array_new);
+
+/**
+ * kshape_typed_array_new() - make a typed array of zeros
+ * @store: the store that it will belong to
+ * @kind: from %KSHAPE_INT8 to %KSHAPE_BIGUINT64
+ * @length: its length
+ *
+ * Context: Process context.  May sleep.
+ * Return: The array, or an error pointer: -EINVAL, -EOVERFLOW past
+ * %KSHAPE_ELEMENTS_MAX, -EDQUOT or -ENOMEM.
+ */
+struct kshape_container *kshape_typed_array_new(struct kshape_store *store, u32 kind, u64 length)
+{
+	if (!kshape_is_typed(kind) || kind >= KSHAPE_KINDS)
+		return ERR_PTR(-EINVAL);
+	if (length > KSHAPE_ELEMENTS_MAX)
+		return ERR_PTR(-EOVERFLOW);
+	return blank(store, array_index_nospec(kind, KSHAPE_KINDS), length);
+}
+EXPORT_SYMBOL_GPL(kshape_typed_array_new);
+
+/* A copy has the same kind, but is extensible. */
+static u32 kind_of_copy(const struct kshape_elements *elements)
+{
+	if (kshape_is_tagged(elements->kind))
+		return KSHAPE_PACKED_ELEMENTS + (elements->kind & KSHAPE_HOLEY);
+	return elements->kind;
+}
+
+/* The caller holds the array's lock. */
+struct kshape_container *kshape_array_copy(struct kshape_array *array, u32 start, u32 count)
+{
+	const struct kshape_elements *from = kshape_locked_elements(array);
+	struct kshape_elements *to;
+
+	to = kshape_elements_alloc(array->store, kind_of_copy(from), count, KSHAPE_WITHIN_QUOTA);
+	if (IS_ERR(to))
+		return ERR_CAST(to);
+	return finish(array->store, to, kshape_elements_append(array->store, to, from, start, count,
+							       KSHAPE_WITHIN_QUOTA));
+}
+
+/**
+ * kshape_array_slice() - copy part of an array, holes and all
+ * @array: the array, whose kind the copy has
+ * @start: the first index
+ * @end: the index after the last
+ *
+ * Context: Process context.  May sleep.
+ * Return: The copy, or an error pointer: -EDQUOT, -ENOMEM, or -EINTR if the task is killed.
+ */
+struct kshape_container *kshape_array_slice(struct kshape_container *array, s64 start, s64 end)
+{
+	struct kshape_array *from = kshape_as_array(array);
+	struct kshape_container *copy;
+	u32 length, first;
+
+	if (!kshape_is_array(array))
+		return ERR_PTR(-EOPNOTSUPP);
+	mutex_lock(&from->lock);
+	length = kshape_locked_elements(from)->window.length;
+	first = kshape_relative_index(start, length);
+	copy = kshape_array_copy(from, first, max(kshape_relative_index(end, length), first) - first);
+	mutex_unlock(&from->lock);
+	return copy;
+}
+EXPORT_SYMBOL_GPL(kshape_array_slice);
+
+static struct kshape_container *join(struct kshape_store *store, const struct kshape_elements *a,
+				     const struct kshape_elements *b)
+{
+	u64 length = (u64)a->window.length + b->window.length;
+	u32 kind = KSHAPE_DICTIONARY;
+	struct kshape_elements *to;
+
+	if (kshape_is_typed(a->kind) || kshape_is_typed(b->kind))
+		return ERR_PTR(-EOPNOTSUPP);
+	if (length > KSHAPE_LENGTH_MAX)
+		return ERR_PTR(-EOVERFLOW);
+	if (max(a->kind, b->kind) < KSHAPE_DICTIONARY && length <= KSHAPE_ELEMENTS_MAX)
+		kind = kshape_kind_join(kind_of_copy(a), kind_of_copy(b));
+	to = kshape_elements_alloc(store, kind, length, KSHAPE_WITHIN_QUOTA);
+	if (IS_ERR(to))
+		return ERR_CAST(to);
+	return finish(store, to,
+		      kshape_elements_append(store, to, a, 0, a->window.length, KSHAPE_WITHIN_QUOTA) ?:
+		      kshape_elements_append(store, to, b, 0, b->window.length, KSHAPE_WITHIN_QUOTA));
+}
+
+/**
+ * kshape_array_concat() - make an array of the elements of two, with the join of their kinds
+ * @first: one array
+ * @second: the array that follows, which may be the same
+ *
+ * Context: Process context.  May sleep.
+ * Return: The new array, or an error pointer: -EXDEV, -EOVERFLOW, -EOPNOTSUPP for a
+ * typed array, or an error as from kshape_array_slice().
+ */
+struct kshape_container *kshape_array_concat(struct kshape_container *first,
+					     struct kshape_container *second)
+{
+	struct kshape_array *a = kshape_as_array(first), *b = kshape_as_array(second);
+	struct kshape_container *both;
+
+	if (!kshape_is_array(first) || !kshape_is_array(second))
+		return ERR_PTR(-EOPNOTSUPP);
+	if (a->store != b->store)
+		return ERR_PTR(-EXDEV);
+	/* The only place that takes two arrays' locks: the lower address first. */
+	mutex_lock(a < b ? &a->lock : &b->lock);
+	if (a != b)
+		mutex_lock_nested(a < b ? &b->lock : &a->lock, SINGLE_DEPTH_NESTING);
+	both = join(a->store, kshape_locked_elements(a), kshape_locked_elements(b));
+	if (a != b)
+		mutex_unlock(&b->lock);
+	mutex_unlock(&a->lock);
+	return both;
+}
+EXPORT_SYMBOL_GPL(kshape_array_concat);

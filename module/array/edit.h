@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * Every change to an array is one edit: from @start, @remove indices give way to @holes
+ * holes and then @count values.  An edit is planned, and all that can fail is done,
+ * before anything changes.
+ */
+#ifndef KSHAPE_ARRAY_EDIT_H
+#define KSHAPE_ARRAY_EDIT_H
+
+#include "array/array.h"
+
+/* new Array(n) and a longer length make a dictionary past this. */
+#define KSHAPE_PREALLOCATE_MAX (1U << 25)
+
+/* The rules for growing and trimming depend on what asked. */
+enum kshape_edit_reason {
+	KSHAPE_EDIT_STORE,
+	KSHAPE_EDIT_DELETE,
+	KSHAPE_EDIT_LENGTH,
+	KSHAPE_EDIT_TAKE,
+	KSHAPE_EDIT_SPLICE,
+};
+
+struct kshape_edit {
+	enum kshape_edit_reason reason;
+	u32 start;
+	u32 remove;
+	u32 holes;
+	u32 count;
+	const struct kshape_value *values;
+	bool repeat;			/* there is one value, for all @count */
+};
+
+/* The store that an edit needs. */
+struct kshape_plan {
+	u32 length;			/* afterwards */
+	u32 removed;			/* elements, not holes */
+	u32 kind;
+	enum kshape_kind_cause cause;
+	bool at_head;			/* it moves the head, and not the tail */
+	bool rebuild;			/* first copy to a new store, of this capacity and head */
+	u32 capacity;
+	u32 head;
+	enum kshape_budget budget;
+};
+
+int kshape_plan_edit(const struct kshape_elements *elements, const struct kshape_edit *edit,
+		     struct kshape_plan *plan);
+bool kshape_plan_trim(const struct kshape_elements *elements, const struct kshape_edit *edit,
+		      struct kshape_plan *plan);
+int kshape_array_edit(struct kshape_array *array, const struct kshape_edit *edit);
+
+#endif

@@ -1,0 +1,323 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* JavaScript's ways to change an array, each put as an edit. */
+#include "array/edit.h"
+
+/* Return: The array's length.  The caller unlocks. */
+static u32 lock_array(struct kshape_array *array)
+{
+	mutex_lock(&array->lock);
+	return kshape_locked_elements(array)->window.length;
+}
+
+static int edit_and_unlock(struct kshape_array *array, const struct kshape_edit *edit)
+{
+	int err = kshape_array_edit(array, edit);
+
+	mutex_unlock(&array->lock);
+	return err;
+}
+
+/*
+ * Most writes put one value that needs no cell in a packed array that suits it and
+ * has room.  Return: Whether this is such a write, which is then done.
+ */
+static __always_inline bool store_quickly(struct kshape_array *array, u64 index,
+					  struct kshape_value value)
+{
+	struct kshape_elements *elements = kshape_locked_elements(array);
+	union kshape_window window = elements->window;
+	u64 slot = window.head + index, raw = KSHAPE_HOLE;
+
+	if (unlikely(index > window.length || slot >= elements->capacity))
+		return false;
+	slot = array_index_nospec(slot, (u64)elements->capacity);
+	if (elements->kind == KSHAPE_PACKED_SMI && kshape_is_smi(value)) {
+		WRITE_ONCE(kshape_smis(elements)[slot], value.integer);
+	} else if (elements->kind == KSHAPE_PACKED_DOUBLE && kshape_exact_double(value, &raw)) {
+		WRITE_ONCE(elements->slots[slot], raw);
+	} else if (elements->kind == KSHAPE_PACKED_ELEMENTS &&
+		   (index == window.length || !kshape_is_cell(elements->slots[slot]))) {
+		raw = kshape_pack_immediate(value);
+		if (raw == KSHAPE_HOLE)
+			return false;
+		WRITE_ONCE(elements->slots[slot], raw);
+	} else {
+		return false;
+	}
+	if (index == window.length)
+		kshape_set_window(elements, window.head, window.length + 1);
+	return true;
+}
+
+static int store_and_unlock(struct kshape_array *array, u64 start, const struct kshape_value *values,
+			    u32 count)
+{
+	u32 length = kshape_locked_elements(array)->window.length;
+	u32 within = min_t(u64, start, length);
+
+	if (start > KSHAPE_LENGTH_MAX - count) {
+		mutex_unlock(&array->lock);
+		return -EOVERFLOW;
+	}
+	return edit_and_unlock(array, &(struct kshape_edit){
+		.reason = KSHAPE_EDIT_STORE,
+		.start = within,
+		.remove = min(count, length - within),
+		.holes = count ? start - within : 0,
+		.count = count,
+		.values = values,
+	});
+}
+
+int kshape_array_set(struct kshape_array *array, struct kshape_value key, struct kshape_value value)
+{
+	u64 index = kshape_unsign_zero(key).bits;
+
+	if (!kshape_is_index(key))
+		return -EDOM;
+	mutex_lock(&array->lock);
+	if (!store_quickly(array, index, value))
+		return store_and_unlock(array, index, &value, 1);
+	mutex_unlock(&array->lock);
+	return 0;
+}
+
+static noinline int push_and_unlock(struct kshape_array *array, u32 length,
+				    struct kshape_value value)
+{
+	return edit_and_unlock(array, &(struct kshape_edit){
+		.reason = KSHAPE_EDIT_SPLICE,
+		.start = length,
+		.count = 1,
+		.values = &value,
+	});
+}
+
+int kshape_array_push(struct kshape_array *array, struct kshape_value value)
+{
+	u32 length = lock_array(array);
+
+	if (!store_quickly(array, length, value))
+		return push_and_unlock(array, length, value);
+	mutex_unlock(&array->lock);
+	return 0;
+}
+
+int kshape_array_delete(struct kshape_array *array, struct kshape_value key)
+{
+	u64 index = kshape_unsign_zero(key).bits;
+
+	if (!kshape_is_index(key))
+		return -EDOM;
+	mutex_lock(&array->lock);
+	if (!kshape_has_element(kshape_locked_elements(array), index)) {
+		mutex_unlock(&array->lock);
+		return -ENOENT;
+	}
+	return edit_and_unlock(array, &(struct kshape_edit){
+		.reason = KSHAPE_EDIT_DELETE,
+		.start = index,
+		.remove = 1,
+		.holes = 1,
+	});
+}
+
+/**
+ * kshape_array_set_range() - store values at consecutive indices
+ * @array: the array, which grows as needed
+ * @start: the first index
+ * @values: the values
+ * @count: how many there are
+ *
+ * Context: Process context.  May sleep.
+ * Return: 0, or an error as from kshape_set().
+ */
+int kshape_array_set_range(struct kshape_container *array, u64 start,
+			   const struct kshape_value *values, unsigned int count)
+{
+	if (!kshape_is_array(array))
+		return -EOPNOTSUPP;
+	lock_array(kshape_as_array(array));
+	return store_and_unlock(kshape_as_array(array), start, values, count);
+}
+EXPORT_SYMBOL_GPL(kshape_array_set_range);
+
+/**
+ * kshape_array_set_length() - cut an array short, or add holes at its end
+ * @array: the array
+ * @length: its new length
+ *
+ * Context: Process context.  May sleep.
+ * Return: 0, -EOVERFLOW past %KSHAPE_LENGTH_MAX, -EOPNOTSUPP for a typed array,
+ * -EPERM, -EDQUOT or -ENOMEM.
+ */
+int kshape_array_set_length(struct kshape_container *array, u64 length)
+{
+	u32 old, kept;
+
+	if (!kshape_is_array(array))
+		return -EOPNOTSUPP;
+	if (length > KSHAPE_LENGTH_MAX)
+		return -EOVERFLOW;
+	old = lock_array(kshape_as_array(array));
+	kept = min_t(u32, old, length);
+	return edit_and_unlock(kshape_as_array(array), &(struct kshape_edit){
+		.reason = KSHAPE_EDIT_LENGTH,
+		.start = kept,
+		.remove = old - kept,
+		.holes = length - kept,
+	});
+}
+EXPORT_SYMBOL_GPL(kshape_array_set_length);
+
+/**
+ * kshape_array_fill() - store one value throughout a range
+ * @array: the array, whose length stays the same
+ * @value: the value
+ * @start: the first index
+ * @end: the index after the last
+ *
+ * Context: Process context.  May sleep.
+ * Return: 0, -EINTR if the task is killed, or an error as from kshape_set().
+ */
+int kshape_array_fill(struct kshape_container *array, struct kshape_value value, s64 start, s64 end)
+{
+	u32 length, first, count;
+
+	if (!kshape_is_array(array))
+		return -EOPNOTSUPP;
+	length = lock_array(kshape_as_array(array));
+	first = kshape_relative_index(start, length);
+	count = max(kshape_relative_index(end, length), first) - first;
+	return edit_and_unlock(kshape_as_array(array), &(struct kshape_edit){
+		.reason = KSHAPE_EDIT_STORE,
+		.start = first,
+		.remove = count,
+		.count = count,
+		.values = &value,
+		.repeat = true,
+	});
+}
+EXPORT_SYMBOL_GPL(kshape_array_fill);
+
+/**
+ * kshape_array_splice() - replace part of an array with any number of values
+ * @array: the array
+ * @start: the first index to replace
+ * @remove: how many to replace, at most to the end
+ * @values: what to put there
+ * @count: how many there are
+ * @removed: unless %NULL, set to a new array of what was there, for kshape_put()
+ *
+ * Context: Process context.  May sleep.
+ * Return: 0, -EOPNOTSUPP for a typed array, -EINTR if the task is killed, or an
+ * error as from kshape_set().
+ */
+int kshape_array_splice(struct kshape_container *array, s64 start, u64 remove,
+			const struct kshape_value *values, unsigned int count,
+			struct kshape_container **removed)
+{
+	struct kshape_edit edit = { .reason = KSHAPE_EDIT_SPLICE, .count = count, .values = values };
+	struct kshape_container *copy = NULL;
+	u32 length;
+	int err;
+
+	if (!kshape_is_array(array))
+		return -EOPNOTSUPP;
+	length = lock_array(kshape_as_array(array));
+	edit.start = kshape_relative_index(start, length);
+	edit.remove = min_t(u64, remove, length - edit.start);
+	if (removed)
+		copy = kshape_array_copy(kshape_as_array(array), edit.start, edit.remove);
+	if (IS_ERR(copy)) {
+		mutex_unlock(&kshape_as_array(array)->lock);
+		return PTR_ERR(copy);
+	}
+	err = edit_and_unlock(kshape_as_array(array), &edit);
+	if (err)
+		kshape_drop_container(kshape_as_array(array)->store, copy);
+	else if (removed)
+		*removed = copy;
+	return err;
+}
+EXPORT_SYMBOL_GPL(kshape_array_splice);
+
+static struct kshape_value end_of(const struct kshape_elements *elements, bool first)
+{
+	union kshape_window window = kshape_window(elements);
+	struct kshape_value value;
+
+	if (!window.length)
+		return kshape_absent();
+	value = kshape_element(elements, window, first ? 0 : window.length - 1);
+	return kshape_is_absent(value) ? kshape_undefined() : value;
+}
+
+/* Under rcu_read_lock().  Return: What a shift or pop would take; absent if there is nothing. */
+struct kshape_value kshape_array_peek(struct kshape_array *array, bool first)
+{
+	return end_of(kshape_elements(array), first);
+}
+
+/* Return: 0, -ENOENT, -EAGAIN if what is there is not *@expected, or an error. */
+static int take(struct kshape_array *array, bool first, const struct kshape_value *expected,
+		struct kshape_value *taken)
+{
+	u32 length = lock_array(array);
+	struct kshape_value value = end_of(kshape_locked_elements(array), first);
+	u64 lender = taken ? kshape_lender(value) : KSHAPE_HOLE;
+	int err;
+
+	if (expected && (value.type != expected->type || !kshape_equal(value, *expected))) {
+		mutex_unlock(&array->lock);
+		return -EAGAIN;
+	}
+	kshape_word_hold(lender);
+	/* An empty array still gets its edit, which its integrity may refuse. */
+	err = edit_and_unlock(array, &(struct kshape_edit){
+		.reason = KSHAPE_EDIT_TAKE,
+		.start = first || !length ? 0 : length - 1,
+		.remove = !!length,
+	});
+	if (err)
+		kshape_drop(array->store, lender);
+	else if (taken)
+		*taken = value;
+	return err ?: length ? 0 : -ENOENT;
+}
+
+/* The caller holds what lends @expected. */
+int kshape_array_take_if(struct kshape_array *array, bool first, struct kshape_value expected)
+{
+	return take(array, first, &expected, NULL);
+}
+
+/**
+ * kshape_array_pop() - remove an array's last element
+ * @array: the array
+ * @taken: unless %NULL, set to the element, for kshape_value_put(); undefined for a hole
+ *
+ * Context: Process context.  May sleep.
+ * Return: 0, -ENOENT if it is empty, -EOPNOTSUPP for a typed array, -EPERM or -ENOMEM.
+ */
+int kshape_array_pop(struct kshape_container *array, struct kshape_value *taken)
+{
+	return kshape_is_array(array) ? take(kshape_as_array(array), false, NULL, taken) :
+					-EOPNOTSUPP;
+}
+EXPORT_SYMBOL_GPL(kshape_array_pop);
+
+/**
+ * kshape_array_shift() - remove an array's first element, in constant time on average
+ * @array: the array
+ * @taken: as for kshape_array_pop()
+ *
+ * Context: Process context.  May sleep.
+ * Return: As for kshape_array_pop().
+ */
+int kshape_array_shift(struct kshape_container *array, struct kshape_value *taken)
+{
+	return kshape_is_array(array) ? take(kshape_as_array(array), true, NULL, taken) :
+					-EOPNOTSUPP;
+}
+EXPORT_SYMBOL_GPL(kshape_array_shift);

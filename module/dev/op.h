@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* One operation under way, and what the files that implement operations share. */
+#ifndef KSHAPE_DEV_OP_H
+#define KSHAPE_DEV_OP_H
+
+#include "dev/datum.h"
+#include "dev/path.h"
+
+struct kshape_request {
+	struct kshape_client *client;
+	const struct kshape_op *op;
+	struct kshape_datum __user *result;
+	struct kshape_path path;
+	struct kshape_container *target;	/* held, for an operation that wants one */
+};
+
+typedef int kshape_op_fn(struct kshape_request *request);
+
+/* op.c */
+int kshape_reply(struct kshape_request *request, struct kshape_value datum);
+int kshape_reply_lent(struct kshape_request *request, struct kshape_value *value, bool handles)
+	__releases(RCU);
+int kshape_reply_new(struct kshape_request *request, struct kshape_container *container);
+int kshape_reply_file(struct kshape_request *request, struct file *file);
+int kshape_request_value(struct kshape_request *request, struct kshape_value *value, u32 depth);
+
+/* array_ops.c */
+kshape_op_fn kshape_op_new_array, kshape_op_array_from, kshape_op_kind, kshape_op_set_length;
+kshape_op_fn kshape_op_take, kshape_op_write_values, kshape_op_slice, kshape_op_with_value;
+kshape_op_fn kshape_op_search, kshape_op_get_range;
+
+/* mapping.c */
+kshape_op_fn kshape_op_mmap;
+
+static inline struct kshape_outbox kshape_request_outbox(struct kshape_request *request)
+{
+	return (struct kshape_outbox){
+		.client = request->client,
+		.buffer = request->op->buffer,
+		.room = request->op->buffer_size,
+		.handles = request->op->flags & KSHAPE_F_HANDLES,
+	};
+}
+
+#endif
