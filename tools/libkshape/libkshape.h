@@ -8,6 +8,7 @@
 #ifndef LIBKSHAPE_H
 #define LIBKSHAPE_H
 
+#include "libkshape-array.h"
 #include "libkshape-data.h"
 #include "libkshape-text.h"
 
