@@ -52,13 +52,14 @@ static void commit_word(struct keys *keys, size_t length)
 static void append(struct keys *to, const struct keys *from, size_t index)
 {
 	uint64_t key = from->items[index];
+	uint8_t length = key;
 
 	if (!from->text) {
 		to->items[to->count++] = key;
 		return;
 	}
-	memcpy(to->text + to->text_size, from->text + (key >> BENCH_WORD_LENGTH_BITS), (uint8_t)key);
-	commit_word(to, (uint8_t)key);
+	memcpy(to->text + to->text_size, from->text + (key >> BENCH_WORD_LENGTH_BITS), length);
+	commit_word(to, length);
 }
 
 struct word {
@@ -80,8 +81,6 @@ static size_t read_dictionary(struct word **words)
 		(*words)[count++] = word;
 	}
 	close_file(file, DICTIONARY);
-	if (!count)
-		errx(1, "%s is empty", DICTIONARY);
 	return count;
 }
 
@@ -91,14 +90,17 @@ static void generate_words(struct trial *trial)
 	struct keys *keys = &trial->present;
 	struct word *words = NULL;
 	size_t count = read_dictionary(&words);
-	size_t stride = count / trial->size ?: 1;
 
+	if (!count)
+		errx(1, "%s is empty", DICTIONARY);
 	for (size_t i = 0; i < trial->size; i++) {
+		size_t first = (count > trial->size ? i * count / trial->size : i) % count;
+		size_t second = (i + i / count * 997) % count;
 		char *start = keys->text + keys->text_size;
-		char *end = stpcpy(start, words[i * stride % count].letters);
+		char *end = stpcpy(start, words[first].letters);
 
 		if (i >= count)
-			end = stpcpy(stpcpy(end, " "), words[(i + i / count * 997) % count].letters);
+			end = stpcpy(stpcpy(end, " "), words[second].letters);
 		commit_word(keys, end - start);
 	}
 	free(words);
@@ -107,9 +109,9 @@ static void generate_words(struct trial *trial)
 static void generate_numbers(struct trial *trial, struct keys *keys, uint64_t first)
 {
 	reserve(keys, trial->size, false);
-	for (; keys->count < trial->size; keys->count++)
-		keys->items[keys->count] =
-			trial->key_set == RANDOM ? next_random(&trial->random) : first + keys->count;
+	for (size_t i = 0; i < trial->size; i++)
+		keys->items[i] = trial->key_set == RANDOM ? next_random(&trial->random) : first + i;
+	keys->count = trial->size;
 }
 
 void keys_generate(struct trial *trial)

@@ -12,9 +12,9 @@
 #define ROUNDS_MAX		99
 #define ROUNDS_QUICK_MAX	21
 #define QUICK_NANOSECONDS	700000000ULL
-#define PATIENCE_NANOSECONDS	20000000000ULL
+#define PATIENCE_NANOSECONDS	8000000000ULL
 
-#define SIZE_MAX_ASKED		(1 << 24)
+#define SIZE_ASKED_MAX		16000000
 
 /* Indexed by the number of a flag's bit. */
 static const char *const rig_names[] = { "uml", "stock", "native" };
@@ -27,7 +27,7 @@ static struct {
 	bool plan;
 } wanted;
 
-static void usage(void)
+static void refuse_arguments(void)
 {
 	errx(2, "usage: kshape-bench plan|run [BENCH=LIST] [ONLY=LIST] [RIG=LIST] [KEYS=LIST] %s",
 	     "[SIZE=N] [ROUNDS=N]");
@@ -48,8 +48,8 @@ static void parse_setting(char *value)
 	const char *name = strsep(&value, "=");
 
 	if (!value)
-		usage();
-	else if (!strcmp(name, "BENCH"))
+		refuse_arguments();
+	if (!strcmp(name, "BENCH"))
 		wanted.groups = value;
 	else if (!strcmp(name, "ONLY"))
 		wanted.names = value;
@@ -58,11 +58,11 @@ static void parse_setting(char *value)
 	else if (!strcmp(name, "KEYS"))
 		wanted.key_sets = value;
 	else if (!strcmp(name, "SIZE"))
-		wanted.size = parse_number(value, SIZE_MAX_ASKED);
+		wanted.size = parse_number(value, SIZE_ASKED_MAX);
 	else if (!strcmp(name, "ROUNDS"))
 		wanted.rounds = parse_number(value, ROUNDS_MAX);
 	else
-		usage();
+		refuse_arguments();
 }
 
 static bool is_listed(const char *list, const char *name)
@@ -128,6 +128,9 @@ static void run_trial(const struct row *row, const char *rig, size_t key_set, si
 		ours[round] = row->ours.measure(&our_side);
 		peer[round] = row->peer.measure(&peer_side);
 		compare_answers(row, ours[round].answer, peer[round].answer);
+		/* Tables that are kept were built in the first round, which makes it untypical. */
+		if (!round && our_side.table)
+			start = now();
 	}
 	table_destroy(our_side.table);
 	table_destroy(peer_side.table);
@@ -143,20 +146,31 @@ static void run_trial(const struct row *row, const char *rig, size_t key_set, si
 	fflush(stdout);
 }
 
+/* Emulation is slow, so what runs on uml too is repeated on stock with random keys alone. */
+static bool uses_keys(const struct row *row, size_t rig, size_t set)
+{
+	if (!(row->key_sets & 1 << set))
+		return false;
+	if (1 << rig == STOCK && row->rigs & UML && 1 << set != RANDOM)
+		return is_listed(wanted.key_sets, key_set_names[set]);
+	return allows(wanted.key_sets, key_set_names[set]);
+}
+
 /* Return: Whether the row has any trial that is wanted. */
-static bool run_row(const struct row *row, const char *rig)
+static bool run_row(const struct row *row, size_t rig)
 {
 	const size_t asked[] = { wanted.size, 0 };
+	const size_t *sizes = wanted.size ? asked : row->sizes;
 	bool any = false;
 
 	if (!allows(wanted.groups, row->group) || !allows(wanted.names, row->name))
 		return false;
 	for (size_t set = 0; set < ARRAY_SIZE(key_set_names); set++) {
-		if (!(row->key_sets & 1 << set) || !allows(wanted.key_sets, key_set_names[set]))
+		if (!uses_keys(row, rig, set))
 			continue;
 		any = true;
-		for (const size_t *size = *asked ? asked : row->sizes; !wanted.plan && *size; size++)
-			run_trial(row, rig, set, *size);
+		for (const size_t *size = sizes; !wanted.plan && *size; size++)
+			run_trial(row, rig_names[rig], set, *size);
 	}
 	return any;
 }
@@ -183,10 +197,10 @@ int main(int argc, char **argv)
 	bool any = false;
 
 	if (argc < 2)
-		usage();
+		refuse_arguments();
 	wanted.plan = !strcmp(argv[1], "plan");
 	if (!wanted.plan && strcmp(argv[1], "run") != 0)
-		usage();
+		refuse_arguments();
 	for (int i = 2; i < argc; i++)
 		parse_setting(argv[i]);
 
@@ -194,7 +208,7 @@ int main(int argc, char **argv)
 		bool needed = false;
 
 		for (const struct row *row = rows; row->group; row++)
-			needed |= runs_on(row, rig) && run_row(row, rig_names[rig]);
+			needed |= runs_on(row, rig) && run_row(row, rig);
 		if (needed && wanted.plan)
 			puts(rig_names[rig]);
 		any |= needed;

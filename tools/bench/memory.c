@@ -3,6 +3,7 @@
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -66,33 +67,32 @@ static double settled_bytes(const char *cgroup)
 	return after;
 }
 
-static void fill_tables(const struct trial *trial, const struct subject *subject,
-			struct table **tables, size_t copies)
+static struct table *filled_table(const struct subject *subject, struct keys keys, size_t size)
 {
-	for (size_t i = 0; i < copies; i++) {
-		tables[i] = table_create(subject, trial->size, 1);
-		table_apply(tables[i], BENCH_ADD, &trial->present);
-	}
+	struct table *table = table_create(subject, size, 1);
+
+	keys.count = size;
+	table_apply(table, BENCH_ADD, &keys);
+	return table;
 }
 
 static struct sample weigh(const struct trial *trial, const struct subject *subject)
 {
-	size_t wanted = KEYS_WEIGHED_MIN / trial->size ?: 1;
-	size_t copies = wanted < COPIES_MAX ? wanted : COPIES_MAX;
+	size_t copies = MIN(KEYS_WEIGHED_MIN / trial->size, COPIES_MAX) ?: 1;
 	char *own = read_line("/proc/self/cgroup", "0::");
 	char *home = format(CGROUPS "%s", own);
 	char *scales = format(CGROUPS "/kshape-bench-%d", getpid());
-	struct table *tables[COPIES_MAX];
+	struct table *tables[COPIES_MAX] = {};
 	struct sample sample = {};
 
 	/* A rehearsal, so that this process's own pages are charged elsewhere. */
-	fill_tables(trial, subject, tables, 1);
-	table_destroy(tables[0]);
+	table_destroy(filled_table(subject, trial->present, MIN(trial->size, BATCH)));
 
 	if (mkdir(scales, 0700))
 		err(1, "cannot create %s", scales);
 	write_control(scales, "cgroup.procs", "0");
-	fill_tables(trial, subject, tables, copies);
+	for (size_t i = 0; i < copies; i++)
+		tables[i] = filled_table(subject, trial->present, trial->size);
 	write_control(home, "cgroup.procs", "0");
 	sample.cost = settled_bytes(scales) / (double)(trial->size * copies);
 

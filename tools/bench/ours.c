@@ -30,8 +30,8 @@ static void *create(size_t size UNUSED)
 	uint32_t *handle = resize(NULL, 1, sizeof(*handle));
 
 	if (!maps++)
-		check(kshape_create(NULL, NULL, &store), "create a store");
-	check(kshape_new(store, KSHAPE_MAP, handle), "create a Map");
+		check(kshape_create(NULL, NULL, &store), "make a store");
+	check(kshape_new(store, KSHAPE_MAP, handle), "make a Map");
 	return handle;
 }
 
@@ -56,7 +56,7 @@ static void add(void *map, const uint64_t *keys, size_t count, struct bench_tall
 		pairs[i].key = kshape_uint(keys[i]);
 		pairs[i].value = kshape_int(bench_value(keys[i]));
 	}
-	check(kshape_set_many(store, &many), "add a batch");
+	check(kshape_set_many(store, &many), "write a batch");
 }
 
 static void set(void *map, const uint64_t *keys, size_t count, struct bench_tally *tally UNUSED)

@@ -25,7 +25,7 @@ static void *create(size_t size, uint32_t flags)
 
 	*fd = bpf_map_create(BPF_MAP_TYPE_HASH, "bench", sizeof(uint64_t), sizeof(uint64_t), size,
 			     &options);
-	check(*fd, "create a map");
+	check(*fd, "make a map");
 	return fd;
 }
 
@@ -58,7 +58,7 @@ static void add(void *map, const uint64_t *keys, size_t count, struct bench_tall
 
 	for (size_t i = 0; i < count; i++)
 		batch_values[i] = bench_value(keys[i]);
-	check(bpf_map_update_batch(fd_of(map), keys, batch_values, &done, NULL), "add a batch");
+	check(bpf_map_update_batch(fd_of(map), keys, batch_values, &done, NULL), "write a batch");
 }
 
 static void set(void *map, const uint64_t *keys, size_t count, struct bench_tally *tally UNUSED)

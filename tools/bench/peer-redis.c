@@ -54,11 +54,10 @@ static void *create(size_t size UNUSED)
 {
 	struct redis *redis = resize(NULL, 1, sizeof(*redis));
 	char *socket = scratch_path("redis");
-	const char *command[] = { "redis-server", "--port", "0", "--unixsocket", socket,
-				  "--unixsocketperm", "600", "--save", "", "--logfile", "/dev/null",
-				  NULL };
 
-	server = spawn(command, STDERR_FILENO);
+	server = spawn(COMMAND("redis-server", "--port", "0", "--unixsocket", socket,
+			       "--unixsocketperm", "600", "--save", "", "--logfile", "/dev/null"),
+		       STDERR_FILENO);
 	atexit(stop_server);
 	*redis = (struct redis){ .client = connect_when_ready(socket), .socket = socket };
 	return redis;

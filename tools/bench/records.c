@@ -11,8 +11,8 @@
 #include "system.h"
 
 #define RECORD_BYTES_MAX	128
-#define PIPE_BYTES		(1 << 20)
-#define COMMAND(...)		((const char *const []){ __VA_ARGS__, NULL })
+#define HEAP_SCRIPT		"tools/bench/heap.js"
+#define PIPE_BYTES		(1024 * 1024)
 
 /* What a command printed, and when, in nanoseconds from its start. */
 struct output {
@@ -39,10 +39,10 @@ static void write_records(void)
 	for (size_t id = 0; id < records.count; id++) {
 		uint64_t bits = next_random(&random);
 
-		/* The score ends in an odd digit, so every printer spells it this way. */
-		fprintf(file, "%c{\"id\":%zu,\"name\":\"user_%08zu\",\"age\":%d,\"country\":\"%s\",",
-			id ? ',' : '[', id, id, 18 + (uint16_t)bits % 62,
+		fprintf(file, "%c{\"id\":%zu,\"name\":\"user_%08zu\",", id ? ',' : '[', id, id);
+		fprintf(file, "\"age\":%d,\"country\":\"%s\",", 18 + (uint16_t)bits % 62,
 			countries[(bits >> 16) % ARRAY_SIZE(countries)]);
+		/* The score ends in an odd digit, so every printer spells it this way. */
 		fprintf(file, "\"score\":%d.%02d,\"active\":%s}", (uint16_t)(bits >> 24) % 100,
 			(uint16_t)(bits >> 40) % 100 | 1, bits >> 63 ? "true" : "false");
 	}
@@ -142,7 +142,10 @@ struct sample time_our_dump(struct side *side)
 	return sample_of(output.exit, output.text);
 }
 
-/* jq parses, prints and frees in one process, so its output marks where each part ends. */
+/*
+ * jq parses, prints and frees in one process, so its output marks where each part ends.
+ * A filter that ends in "empty" keeps the input alive, so that freeing it is not timed.
+ */
 static struct output run_jq(const struct side *side, const char *filter)
 {
 	return run_command(COMMAND("jq", "--unbuffered", "-c", filter, records_path(side)));
@@ -150,14 +153,14 @@ static struct output run_jq(const struct side *side, const char *filter)
 
 struct sample time_jq_load(struct side *side)
 {
-	struct output output = run_jq(side, ".[-1]");
+	struct output output = run_jq(side, ".[-1], empty");
 
 	return sample_of(output.first_byte, output.text);
 }
 
 struct sample time_jq_dump(struct side *side)
 {
-	struct output output = run_jq(side, ".");
+	struct output output = run_jq(side, "., empty");
 
 	return sample_of(output.last_byte - output.first_byte, output.text);
 }
@@ -186,9 +189,9 @@ struct sample weigh_our_records(struct side *side)
 struct sample weigh_node_records(struct side *side)
 {
 	const char *path = records_path(side);
-	const char *text = run_command(COMMAND("node", "--expose-gc", "tools/bench/heap.js", path)).text;
+	struct output output = run_command(COMMAND("node", "--expose-gc", HEAP_SCRIPT, path));
 	char *json;
-	uint64_t bytes = strtoull(text, &json, 10);
+	uint64_t bytes = strtoull(output.text, &json, 10);
 
 	return sample_of(bytes, json + strspn(json, "\n"));
 }

@@ -9,19 +9,19 @@ static const size_t record_counts[] = { 1000000, 0 };
 static const size_t any_size[] = { 1, 0 };
 
 /* Far more lookups than a branch predictor can remember. */
-#define KERNEL_READS	(1 << 19)
-#define SYSTEM_CALLS	(1 << 15)
-#define BATCHED_READS	(1 << 16)
+#define KERNEL_READS	500000
+#define SYSTEM_CALLS	32768
+#define BATCHED_READS	65536
 
 #define ROW(group_, name_, peer_name_, target_) \
-	.group = group_, .name = name_, .peer_name = peer_name_, .target = target_
+	.group = (group_), .name = (name_), .peer_name = (peer_name_), .target = (target_)
 
 #define NUMBERS		.key_sets = RANDOM | SEQUENTIAL, .sizes = table_sizes
 #define INDICES		.key_sets = SEQUENTIAL, .sizes = table_sizes
 #define ALL_RECORDS	.key_sets = RECORDS, .sizes = record_counts
 
 #define TIME(measure, verb_, stream_, our_subject, peer_subject) \
-	.unit = "ns", .verb = verb_, .stream = stream_, \
+	.unit = "ns", .verb = (verb_), .stream = (stream_), \
 	.ours = { measure, our_subject }, .peer = { measure, peer_subject }
 
 #define IN_KERNEL(name) (&(const struct subject){ .in_kernel = (name) })
@@ -78,7 +78,8 @@ const struct row rows[] = {
 	  .key_sets = SEQUENTIAL, .sizes = object_counts,
 	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-objects", "rhashtable-objects") },
 	{ ROW("object", "bytes", "node's heap", 1), ALL_RECORDS, .rigs = UML, .unit = "bytes",
-	  .exact = true, .ours = { weigh_our_records, NULL }, .peer = { weigh_node_records, NULL } },
+	  .exact = true,
+	  .ours = { weigh_our_records, NULL }, .peer = { weigh_node_records, NULL } },
 
 	{ ROW("json", "load", "jq", 4), ALL_RECORDS, .rigs = STOCK, .unit = "ns",
 	  .ours = { time_our_load, NULL }, .peer = { time_jq_load, NULL } },

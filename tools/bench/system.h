@@ -19,6 +19,8 @@ char *scratch_path(const char *name);
 uint64_t now(void);
 void sleep_milliseconds(unsigned int milliseconds);
 
+#define COMMAND(...) ((const char *const []){ __VA_ARGS__, NULL })
+
 /* Start a command with @output as its standard output. */
 pid_t spawn(const char *const *command, int output);
 void await_success(pid_t child, const char *name);

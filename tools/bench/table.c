@@ -2,8 +2,8 @@
 #include <err.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "system.h"
@@ -22,7 +22,7 @@ static int create_in_kernel(const char *subject, size_t copies)
 
 	if (fd < 0)
 		err(1, "cannot open /dev/%s; is kshape-bench.ko loaded?", BENCH_DEVICE);
-	strncpy(request.subject, subject, sizeof(request.subject) - 1);
+	snprintf(request.subject, sizeof(request.subject), "%s", subject);
 	if (ioctl(fd, BENCH_IOC_CREATE, &request))
 		err(1, "cannot create %s", subject);
 	return fd;
@@ -70,11 +70,8 @@ static struct sample apply_in_kernel(struct table *table, enum bench_verb verb,
 static void apply_in_batches(struct table *table, verb_fn *verb, const struct keys *keys,
 			     struct bench_tally *tally)
 {
-	for (size_t done = 0; done < keys->count; done += BATCH) {
-		size_t left = keys->count - done;
-
-		verb(table->state, keys->items + done, left < BATCH ? left : BATCH, tally);
-	}
+	for (size_t done = 0; done < keys->count; done += BATCH)
+		verb(table->state, keys->items + done, MIN(keys->count - done, BATCH), tally);
 	if (table->subject->finish)
 		table->subject->finish(table->state, tally);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The time of one operation on a table. */
 #include <err.h>
+#include <sys/param.h>
 
 #include "table.h"
 
@@ -44,7 +45,7 @@ static size_t copies_to_write(const struct side *side)
 {
 	size_t copies = side->subject->in_kernel ? KEYS_WRITTEN_MIN / side->trial->size : 1;
 
-	return copies > COPIES_MAX ? COPIES_MAX : copies ?: 1;
+	return MIN(copies, COPIES_MAX) ?: 1;
 }
 
 /* The answer is what the tables hold afterwards. */

@@ -157,8 +157,10 @@ static long bench_ioctl(struct file *file, unsigned int command, unsigned long a
 
 static int bench_open(struct inode *inode, struct file *file)
 {
-	file->private_data = kvzalloc(sizeof(struct fixture), GFP_KERNEL);
-	return file->private_data ? 0 : -ENOMEM;
+	struct fixture *fixture = kvzalloc(sizeof(*fixture), GFP_KERNEL);
+
+	file->private_data = fixture;
+	return fixture ? 0 : -ENOMEM;
 }
 
 static int bench_release(struct inode *inode, struct file *file)

@@ -213,7 +213,8 @@ static int add_object(struct our_objects *all, u64 number)
 	if (IS_ERR(object))
 		return PTR_ERR(object);
 	for (i = 0; !err && i < ARRAY_SIZE(names); i++)
-		err = kshape_set(object, kshape_text(names[i]), kshape_int(bench_value(number + i)));
+		err = kshape_set(object, kshape_text(names[i]),
+				 kshape_int(bench_value(number + i)));
 	err = err ?: kshape_push(all->ours.container, kshape_ref(object));
 	if (!err)
 		all->objects[number % BENCH_OBJECTS_MAX] = object;
@@ -237,8 +238,11 @@ static int get_property(void *table, const struct bench_chunk *chunk, struct ben
 	struct bench_tally found = {};
 
 	rcu_read_lock();
-	bench_for_each_key(number, chunk)
-		count_found(&found, kshape_site_get(site, all->objects[*number % BENCH_OBJECTS_MAX]));
+	bench_for_each_key(number, chunk) {
+		struct kshape_container *object = all->objects[*number % BENCH_OBJECTS_MAX];
+
+		count_found(&found, kshape_site_get(site, object));
+	}
 	rcu_read_unlock();
 	*tally = found;
 	return 0;
