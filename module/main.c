@@ -5,14 +5,16 @@
 #include "array/array.h"
 #include "debug/debugfs.h"
 #include "dev/client.h"
-#include "object/object.h"
+#include "object/site.h"
 #include "table/map.h"
 
-const struct kshape_type_ops *const kshape_types[KSHAPE_OBJECT + 1] = {
+const struct kshape_type_ops *const kshape_types[KSHAPE_TYPES] = {
 	[KSHAPE_MAP] = &kshape_map_ops,
 	[KSHAPE_SET] = &kshape_map_ops,
 	[KSHAPE_ARRAY] = &kshape_array_ops,
 	[KSHAPE_OBJECT] = &kshape_object_ops,
+	[KSHAPE_WEAKMAP] = &kshape_map_ops,
+	[KSHAPE_WEAKSET] = &kshape_map_ops,
 };
 
 static void stop_stores(void)
@@ -20,14 +22,20 @@ static void stop_stores(void)
 	kshape_registry_exit();
 	kshape_debugfs_exit();
 	kshape_reclaim_exit();
+	kshape_sites_exit();
 }
 
 static int __init kshape_init(void)
 {
-	int err = kshape_reclaim_init();
+	int err = kshape_sites_init();
 
 	if (err)
 		return err;
+	err = kshape_reclaim_init();
+	if (err) {
+		kshape_sites_exit();
+		return err;
+	}
 	kshape_object_locks_init();
 	kshape_debugfs_init();
 	kshape_registry_init(&kshape_debugfs_watcher);

@@ -72,6 +72,14 @@ struct kshape_array_info {
 	const char *cause;
 };
 
+/* What a field has held, in any object of its shape.  It only widens. */
+enum kshape_representation {
+	KSHAPE_REPRESENT_NONE,
+	KSHAPE_REPRESENT_SMI,		/* integers of 32 bits */
+	KSHAPE_REPRESENT_DOUBLE,	/* numbers that a double holds exactly */
+	KSHAPE_REPRESENT_TAGGED,
+};
+
 /**
  * struct kshape_object_info - an object's storage
  * @shape: the id of its shape, or 0 for a dictionary
@@ -91,6 +99,7 @@ int kshape_table_chain(struct kshape_container *container, u32 bucket,
 		       struct kshape_link *links, unsigned int max);
 int kshape_array_info(struct kshape_container *container, struct kshape_array_info *info);
 int kshape_object_info(struct kshape_container *container, struct kshape_object_info *info);
+int kshape_object_representation(struct kshape_container *container, struct kshape_value name);
 const char *kshape_kind_name(u32 kind);
 
 #endif /* _KSHAPE_INSPECT_H */

@@ -138,7 +138,7 @@ static inline bool kshape_is_absent(struct kshape_value value)
 
 static inline bool kshape_is_container_type(u32 type)
 {
-	return type >= KSHAPE_MAP && type <= KSHAPE_OBJECT;
+	return type >= KSHAPE_MAP && type <= KSHAPE_WEAKSET;
 }
 
 /**

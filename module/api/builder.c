@@ -18,42 +18,35 @@ struct kshape_level {
 	struct kshape_shape *guess;
 };
 
-/* Return: @old with twice the room and zeros in the new part, or an error pointer. */
-static void *grow(struct kshape_store *store, void *old, u32 *room, size_t size)
+static u64 *words_of(const struct kshape_builder *builder)
 {
-	u32 new_room = max(*room * 2, 16U);
-	void *new;
+	return builder->words.items;
+}
 
-	if (new_room * size > INT_MAX)
-		return ERR_PTR(-EOVERFLOW);
-	new = kshape_alloc(store, new_room * size);
-	if (IS_ERR(new))
-		return new;
-	memcpy_and_pad(new, new_room * size, old ?: new, *room * size, 0);
-	kshape_free(store, old, *room * size);
-	*room = new_room;
-	return new;
+static struct kshape_level *levels_of(const struct kshape_builder *builder)
+{
+	return builder->levels.items;
 }
 
 /* Takes over @word, even if it fails. */
 static __always_inline int push(struct kshape_builder *builder, u64 word)
 {
-	if (unlikely(builder->count == builder->words_room)) {
-		u64 *words = grow(builder->store, builder->words, &builder->words_room, sizeof(u64));
+	int err = 0;
 
-		if (IS_ERR(words)) {
-			kshape_drop(builder->store, word);
-			return PTR_ERR(words);
-		}
-		builder->words = words;
+	if (unlikely(builder->words.count == builder->words.room))
+		err = kshape_vector_grow(builder->store, &builder->words, sizeof(word),
+					 KSHAPE_WITHIN_QUOTA);
+	if (err) {
+		kshape_drop(builder->store, word);
+		return err;
 	}
-	builder->words[builder->count++] = word;
+	words_of(builder)[builder->words.count++] = word;
 	return 0;
 }
 
 static struct kshape_level *innermost(struct kshape_builder *builder)
 {
-	return builder->depth ? &builder->levels[builder->depth - 1] : NULL;
+	return builder->levels.count ? &levels_of(builder)[builder->levels.count - 1] : NULL;
 }
 
 static bool wants_name(const struct kshape_level *level)
@@ -63,26 +56,26 @@ static bool wants_name(const struct kshape_level *level)
 
 static struct kshape_shape *shape_so_far(struct kshape_builder *builder, struct kshape_level *level)
 {
-	u32 count = builder->count - level->base;
+	u32 count = builder->words.count - level->base;
 
-	return count ? level->guess->descriptors[count - 1].owner : builder->store->empty_shape;
+	return count ? kshape_owner(level->guess, count - 1) : builder->store->empty_shape;
 }
 
 /* Turn the words of an array or object into its container. */
 static int make_container(struct kshape_builder *builder, struct kshape_level *level)
 {
-	const u64 *words = builder->words + level->base;
+	const u64 *words = words_of(builder) + level->base;
 	struct kshape_container *container;
 
 	if (level->type == KSHAPE_OBJECT)
 		container = kshape_object_from_words(shape_so_far(builder, level), words);
 	else
 		container = kshape_array_from_words(builder->store, words,
-						    builder->count - level->base);
+						    builder->words.count - level->base);
 	if (IS_ERR(container))
 		return PTR_ERR(container);
 	level->container = container;
-	builder->count = level->base;
+	builder->words.count = level->base;
 	return 0;
 }
 
@@ -90,7 +83,7 @@ static int make_container(struct kshape_builder *builder, struct kshape_level *l
 static int extend_shape(struct kshape_builder *builder, struct kshape_level *level,
 			struct kshape_value name)
 {
-	u32 count = builder->count - level->base;
+	u32 count = builder->words.count - level->base;
 	struct kshape_shape *shape = level->guess;
 	int offset;
 
@@ -106,7 +99,7 @@ static int extend_shape(struct kshape_builder *builder, struct kshape_level *lev
 		kshape_shape_put(level->guess);
 		level->guess = shape;
 	}
-	level->slot = builder->count;
+	level->slot = builder->words.count;
 	return push(builder, KSHAPE_HOLE);
 }
 
@@ -143,8 +136,8 @@ static int add_to_container(struct kshape_builder *builder, struct kshape_level 
 	}
 	key = kshape_unpack(level->key);
 	if (level->type == KSHAPE_OBJECT)
-		err = kshape_object_store(builder->store, kshape_as_object(level->container), key,
-					  word);
+		err = kshape_object_write(builder->store, kshape_as_object(level->container),
+					  &(struct kshape_write){ key, word });
 	else
 		err = kshape_map_store(kshape_as_map(level->container), key, word);
 	kshape_drop(builder->store, level->key);
@@ -163,8 +156,8 @@ static __always_inline int add_word(struct kshape_builder *builder, u64 word)
 	if (level->container)
 		return add_to_container(builder, level, word);
 	/* A repeated name keeps its first place and its last value. */
-	kshape_drop(builder->store, builder->words[level->slot]);
-	builder->words[level->slot] = word;
+	kshape_drop(builder->store, words_of(builder)[level->slot]);
+	words_of(builder)[level->slot] = word;
 	level->has_key = false;
 	return 0;
 }
@@ -198,13 +191,14 @@ int kshape_builder_open(struct kshape_builder *builder, u32 type)
 
 	if (wants_name(innermost(builder)))
 		return -EBADMSG;
-	if (builder->depth == builder->depth_max)
+	if (builder->levels.count == builder->depth_max)
 		return -ELOOP;
-	if (builder->depth == builder->levels_room) {
-		level = grow(builder->store, builder->levels, &builder->levels_room, sizeof(*level));
-		if (IS_ERR(level))
-			return PTR_ERR(level);
-		builder->levels = level;
+	if (builder->levels.count == builder->levels.room) {
+		int err = kshape_vector_grow(builder->store, &builder->levels, sizeof(*level),
+					     KSHAPE_WITHIN_QUOTA);
+
+		if (err)
+			return err;
 	}
 	if (type == KSHAPE_MAP || type == KSHAPE_SET) {
 		container = kshape_new(builder->store, type);
@@ -212,9 +206,9 @@ int kshape_builder_open(struct kshape_builder *builder, u32 type)
 			return PTR_ERR(container);
 	}
 
-	level = &builder->levels[builder->depth++];
+	level = &levels_of(builder)[builder->levels.count++];
 	level->type = type;
-	level->base = builder->count;
+	level->base = builder->words.count;
 	level->container = container;
 	if (type == KSHAPE_OBJECT && !level->guess)
 		level->guess = kshape_shape_hold(builder->store->empty_shape);
@@ -236,27 +230,27 @@ int kshape_builder_close(struct kshape_builder *builder)
 	}
 	word = kshape_cell_word(&level->container->cell);
 	level->container = NULL;
-	builder->depth--;
+	builder->levels.count--;
 	return add_word(builder, word);
 }
 
 /* Free the builder.  Return: With @keep, the word that it built; else the hole. */
 u64 kshape_builder_finish(struct kshape_builder *builder, bool keep)
 {
-	u64 result = keep ? builder->words[--builder->count] : KSHAPE_HOLE;
+	u64 result = keep ? words_of(builder)[--builder->words.count] : KSHAPE_HOLE;
 	struct kshape_store *store = builder->store;
 	u32 i;
 
-	for (i = 0; i < builder->count; i++) {
-		kshape_drop(store, builder->words[i]);
+	for (i = 0; i < builder->words.count; i++) {
+		kshape_drop(store, words_of(builder)[i]);
 		cond_resched();
 	}
-	for (i = 0; i < builder->levels_room; i++) {
-		kshape_drop(store, builder->levels[i].key);
-		kshape_drop_container(store, builder->levels[i].container);
-		kshape_shape_put(builder->levels[i].guess);
+	for (i = 0; i < builder->levels.room; i++) {
+		kshape_drop(store, levels_of(builder)[i].key);
+		kshape_drop_container(store, levels_of(builder)[i].container);
+		kshape_shape_put(levels_of(builder)[i].guess);
 	}
-	kshape_free(store, builder->words, builder->words_room * sizeof(u64));
-	kshape_free(store, builder->levels, builder->levels_room * sizeof(*builder->levels));
+	kshape_vector_free(store, &builder->words, sizeof(u64));
+	kshape_vector_free(store, &builder->levels, sizeof(struct kshape_level));
 	return result;
 }

@@ -6,17 +6,14 @@
 #ifndef KSHAPE_API_BUILDER_H
 #define KSHAPE_API_BUILDER_H
 
+#include "core/memory.h"
 #include "core/word.h"
 
 struct kshape_builder {
 	struct kshape_store *store;
-	struct kshape_level *levels;	/* the open containers, outermost first */
-	u32 depth;
 	u32 depth_max;
-	u32 levels_room;
-	u64 *words;			/* the contents of open arrays and objects, then the result */
-	u32 count;
-	u32 words_room;
+	struct kshape_vector levels;	/* the open containers, outermost first */
+	struct kshape_vector words;	/* the contents of open arrays and objects, then the result */
 };
 
 /* Each gives -EBADMSG for an item that cannot come next. */
@@ -28,7 +25,7 @@ u64 kshape_builder_finish(struct kshape_builder *builder, bool keep);
 
 static inline bool kshape_builder_done(const struct kshape_builder *builder)
 {
-	return !builder->depth && builder->count;
+	return !builder->levels.count && builder->words.count;
 }
 
 #endif

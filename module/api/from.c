@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Array.from(), which reads any type of container. */
+/* Arrays made from what other containers hold: Array.from() and Object.keys(). */
+#include <kshape/object.h>
+
 #include "api/builder.h"
 #include "array/array.h"
 
@@ -85,6 +87,18 @@ static int add_indices(struct kshape_builder *builder, struct kshape_container *
 	return err;
 }
 
+static struct kshape_container *
+collect(struct kshape_container *source,
+	int (*add)(struct kshape_builder *builder, struct kshape_container *source))
+{
+	struct kshape_builder builder = { .store = kshape_store_of(source), .depth_max = 2 };
+	int err = kshape_builder_open(&builder, KSHAPE_ARRAY) ?: add(&builder, source) ?:
+		  kshape_builder_close(&builder);
+	u64 word = kshape_builder_finish(&builder, !err);
+
+	return ERR_PTR(err) ?: kshape_unpack(word).container;
+}
+
 /**
  * kshape_array_from() - make a packed array of the narrowest kind, as Array.from() does
  * @source: a Set, for its members; a Map, for arrays of a key and its value; an array;
@@ -97,15 +111,21 @@ static int add_indices(struct kshape_builder *builder, struct kshape_container *
  */
 struct kshape_container *kshape_array_from(struct kshape_container *source)
 {
-	struct kshape_builder builder = { .store = kshape_store_of(source), .depth_max = 2 };
-	bool has_entries = kshape_type(source) == KSHAPE_MAP || kshape_type(source) == KSHAPE_SET;
-	u64 word;
-	int err;
+	bool has_indices = kshape_is_array(source) || kshape_is_object(source);
 
-	err = kshape_builder_open(&builder, KSHAPE_ARRAY) ?:
-	      (has_entries ? add_entries(&builder, source) : add_indices(&builder, source)) ?:
-	      kshape_builder_close(&builder);
-	word = kshape_builder_finish(&builder, !err);
-	return ERR_PTR(err) ?: kshape_unpack(word).container;
+	return collect(source, has_indices ? add_indices : add_entries);
 }
 EXPORT_SYMBOL_GPL(kshape_array_from);
+
+/**
+ * kshape_object_keys() - list an object's own enumerable names, in their order
+ * @object: the object
+ *
+ * Context: Process context.  May sleep.
+ * Return: A new array, for kshape_put(), or an error pointer as from kshape_array_from().
+ */
+struct kshape_container *kshape_object_keys(struct kshape_container *object)
+{
+	return kshape_is_object(object) ? collect(object, add_entries) : ERR_PTR(-EOPNOTSUPP);
+}
+EXPORT_SYMBOL_GPL(kshape_object_keys);

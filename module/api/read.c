@@ -6,8 +6,8 @@
 
 /**
  * kshape_get() - look up a key
- * @container: a Map, Set, array or object; %NULL has no keys, so lookups can be chained
- * @key: any value.  An array has only indices, and an object only strings
+ * @container: any container; %NULL has no keys, so lookups can be chained
+ * @key: any value.  An array has only indices; an object has only strings, and inherits
  *
  * Context: Any context but NMI, under rcu_read_lock().  Takes no lock.
  * Return: The value, lent until rcu_read_unlock(); true for a member of a Set;
@@ -49,12 +49,13 @@ EXPORT_SYMBOL_GPL(kshape_get_many);
  * @container: the container, or %NULL
  *
  * Context: Any context but NMI, under rcu_read_lock().  Takes no lock.
- * Return: The count; for an array its length, holes included.
+ * Return: The count; for an array its length, holes included; for an object its own
+ * properties; and 0 for a weak collection.
  */
 u32 kshape_size(struct kshape_container *container)
 {
 	kshape_assert_reader();
-	if (!container)
+	if (!container || kshape_is_weak(container))
 		return 0;
 	if (kshape_is_map_or_set(container))
 		return READ_ONCE(kshape_as_map(container)->live);
@@ -66,7 +67,7 @@ EXPORT_SYMBOL_GPL(kshape_size);
 
 /**
  * kshape_read() - read the next entries in a container's order
- * @container: the container; %NULL has no entries
+ * @container: the container; %NULL and weak collections have no entries
  * @cursor: all zeros at first, or with %KSHAPE_CURSOR_FOLLOW.  It may be kept for
  *	    any time between read sections
  * @entries: filled in, and lent until rcu_read_unlock()
@@ -83,7 +84,7 @@ unsigned int kshape_read(struct kshape_container *container, struct kshape_curso
 			 struct kshape_entry *entries, unsigned int max)
 {
 	kshape_assert_reader();
-	if (!container)
+	if (!container || kshape_is_weak(container))
 		cursor->flags |= KSHAPE_CURSOR_DONE;
 	if (kshape_cursor_done(cursor))
 		return 0;
@@ -98,7 +99,7 @@ EXPORT_SYMBOL_GPL(kshape_read);
 static struct kshape_map *map_of(struct kshape_container *container)
 {
 	if (kshape_is_object(container))
-		return kshape_object_dictionary(kshape_as_object(container));
+		return kshape_object_table(kshape_as_object(container));
 	return kshape_is_map_or_set(container) ? kshape_as_map(container) : NULL;
 }
 

@@ -4,11 +4,29 @@
 #include "object/object.h"
 #include "table/rehash.h"
 
+static bool is_set(const struct kshape_container *container)
+{
+	return kshape_type(container) == KSHAPE_SET || kshape_type(container) == KSHAPE_WEAKSET;
+}
+
+static noinline int set_other(struct kshape_container *container, struct kshape_value key,
+			      struct kshape_value value)
+{
+	if (kshape_is_object(container))
+		return kshape_object_set(kshape_as_object(container), &(struct kshape_write){ key },
+					 value);
+	if (is_set(container) && (value.type != KSHAPE_BOOLEAN || !value.bits))
+		return -EDOM;
+	if (kshape_is_weak(container) && !kshape_is_container_type(key.type))
+		return -EDOM;
+	return kshape_map_set(kshape_as_map(container), key, value);
+}
+
 /**
  * kshape_set() - give a key a value
  * @container: a Map, Set, array or object
- * @key: any value; in an array an index, and in an object a string.  A new key
- *	 goes last in the order, and an old one keeps its place
+ * @key: any value; in an array an index, in an object a string, and in a weak
+ *	 collection a container.  A new key goes last, and an old one keeps its place
  * @value: any value, but in a Set only true.  Strings are copied
  *
  * Context: Process context.  May sleep.
@@ -19,7 +37,7 @@
  * * -ENAMETOOLONG	- the key is over %KSHAPE_KEY_MAX
  * * -EMSGSIZE		- the value is over %KSHAPE_STRING_MAX
  * * -EOVERFLOW		- %KSHAPE_ENTRIES_MAX or %KSHAPE_LENGTH_MAX is reached
- * * -EPERM		- the container's integrity forbids it
+ * * -EPERM		- the container's integrity, or a property's attributes, forbid it
  * * -ERANGE		- the index is past the end of a typed array
  * * -EDQUOT		- the store is at its quota
  * * -ENOMEM		- the machine or the caller's cgroup is out of memory
@@ -28,18 +46,11 @@ int kshape_set(struct kshape_container *container, struct kshape_value key,
 	       struct kshape_value value)
 {
 	kshape_assert_writer();
-	switch (kshape_type(container)) {
-	case KSHAPE_SET:
-		if (value.type != KSHAPE_BOOLEAN || !value.bits)
-			return -EDOM;
-		fallthrough;
-	case KSHAPE_MAP:
+	if (likely(kshape_cell_type(&container->cell) == KSHAPE_MAP))
 		return kshape_map_set(kshape_as_map(container), key, value);
-	case KSHAPE_ARRAY:
+	if (kshape_is_array(container))
 		return kshape_array_set(kshape_as_array(container), key, value);
-	default:
-		return kshape_object_set(kshape_as_object(container), key, value);
-	}
+	return set_other(container, key, value);
 }
 EXPORT_SYMBOL_GPL(kshape_set);
 
@@ -87,7 +98,7 @@ int kshape_push(struct kshape_container *container, struct kshape_value value)
 {
 	if (kshape_type(container) == KSHAPE_ARRAY)
 		return kshape_array_push(kshape_as_array(container), value);
-	if (kshape_type(container) == KSHAPE_SET)
+	if (is_set(container))
 		return kshape_set(container, value, kshape_bool(true));
 	return -EOPNOTSUPP;
 }
@@ -125,7 +136,7 @@ EXPORT_SYMBOL_GPL(kshape_delete);
 int kshape_delete_oldest(struct kshape_container *container)
 {
 	kshape_assert_writer();
-	if (!kshape_is_map_or_set(container))
+	if (!kshape_is_map_or_set(container) || kshape_is_weak(container))
 		return -EOPNOTSUPP;
 	return kshape_map_delete_oldest(kshape_as_map(container));
 }
@@ -138,21 +149,20 @@ EXPORT_SYMBOL_GPL(kshape_delete_oldest);
  * The quota never stops it.
  *
  * Context: Process context.  May sleep.
- * Return: 0, -EPERM, -ENOMEM, or -EOPNOTSUPP for an object or a typed array.
+ * Return: 0, -EPERM, -ENOMEM, or -EOPNOTSUPP for an object, a typed array or a weak
+ * collection.
  */
 int kshape_clear(struct kshape_container *container)
 {
-	if (kshape_is_map_or_set(container))
+	if (kshape_is_map_or_set(container) && !kshape_is_weak(container))
 		return kshape_map_clear(kshape_as_map(container));
-	if (kshape_is_object(container))
-		return -EOPNOTSUPP;
 	return kshape_array_set_length(container, 0);
 }
 EXPORT_SYMBOL_GPL(kshape_clear);
 
 /**
  * kshape_restrict() - prevent extensions, seal or freeze
- * @container: an array
+ * @container: an array or an object
  * @integrity: the level to raise it to; %KSHAPE_EXTENSIBLE only asks
  *
  * Context: Process context.  May sleep.
@@ -163,7 +173,9 @@ int kshape_restrict(struct kshape_container *container, u32 integrity)
 {
 	if (integrity > KSHAPE_FROZEN)
 		return -EINVAL;
-	if (kshape_type(container) != KSHAPE_ARRAY)
+	if (kshape_is_object(container))
+		return kshape_object_restrict(kshape_as_object(container), integrity);
+	if (!kshape_is_array(container))
 		return -EOPNOTSUPP;
 	return kshape_array_restrict(kshape_as_array(container), integrity);
 }

@@ -101,11 +101,29 @@ static void array_free(struct kshape_store *store, struct kshape_container *cont
 	free_header(store, kshape_as_array(container));
 }
 
+/* Elements move, so only the lock shows each once.  Its holder may be waiting for us. */
+static void array_visit(struct kshape_graph *graph, struct kshape_container *container)
+{
+	struct kshape_array *array = kshape_as_array(container);
+	const struct kshape_elements *elements;
+	const struct kshape_form *form;
+	u64 index;
+
+	if (!mutex_trylock(&array->lock))
+		return kshape_graph_busy(graph);
+	elements = kshape_locked_elements(array);
+	form = kshape_form_of(elements);
+	kshape_for_each_index(index, elements, 0, form->word ? elements->window.length : 0)
+		kshape_graph_edge(graph, form->word(elements, elements->window.head + index));
+	mutex_unlock(&array->lock);
+}
+
 const struct kshape_type_ops kshape_array_ops = {
 	.create = array_new,
 	.store = array_store,
 	.release = array_release,
 	.free = array_free,
+	.visit = array_visit,
 };
 
 /*

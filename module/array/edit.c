@@ -61,9 +61,10 @@ static void retire_run(struct kshape_store *store, struct run *run)
 }
 
 /* A repeated value is encoded once, except that each index of a dictionary needs a node. */
-static int encode_values(struct kshape_store *store, const struct kshape_edit *edit, u32 kind,
+static int encode_values(struct kshape_array *array, const struct kshape_edit *edit, u32 kind,
 			 struct run *raws)
 {
+	struct kshape_store *store = array->store;
 	bool once = edit->repeat && edit->count && kind != KSHAPE_DICTIONARY;
 	u32 count = once ? 1 : edit->count;
 	int err;
@@ -72,9 +73,10 @@ static int encode_values(struct kshape_store *store, const struct kshape_edit *e
 		return -EDQUOT;
 	err = run_init(store, raws, count, KSHAPE_WITHIN_QUOTA);
 	while (!err && raws->count < count) {
-		err = kshape_forms[kind]->encode(store, kind,
-						 edit->values[edit->repeat ? 0 : raws->count],
-						 &raws->items[raws->count]);
+		struct kshape_value value = edit->values[edit->repeat ? 0 : raws->count];
+
+		err = kshape_note_link(store, &array->container, value) ?:
+		      kshape_forms[kind]->encode(store, kind, value, &raws->items[raws->count]);
 		if (!err && ++raws->count % KSHAPE_SCAN_MAX == 0)
 			err = kshape_yield();
 	}
@@ -222,7 +224,7 @@ int kshape_array_edit(struct kshape_array *array, const struct kshape_edit *edit
 	err = kshape_plan_edit(kshape_locked_elements(array), edit, &plan);
 	if (err)
 		return err;
-	err = encode_values(store, edit, plan.kind, &raws);
+	err = encode_values(array, edit, plan.kind, &raws);
 	if (err) {
 		discard_values(store, plan.kind, &raws, raws.count);
 		goto out;

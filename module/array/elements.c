@@ -36,11 +36,7 @@ EXPORT_SYMBOL_GPL(kshape_kind_name);
 /* The narrowest kind that holds @value exactly. */
 u32 kshape_kind_for(struct kshape_value value)
 {
-	u64 bits;
-
-	if (kshape_is_smi(value))
-		return KSHAPE_PACKED_SMI;
-	return kshape_exact_double(value, &bits) ? KSHAPE_PACKED_DOUBLE : KSHAPE_PACKED_ELEMENTS;
+	return KSHAPE_PACKED_SMI + 2 * (kshape_representation_of(value) - KSHAPE_REPRESENT_SMI);
 }
 
 u64 kshape_next_index(const struct kshape_elements *elements, u64 index, u64 end)

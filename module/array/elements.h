@@ -11,6 +11,7 @@
 #include <kshape/inspect.h>
 
 #include "core/memory.h"
+#include "core/number.h"
 #include "core/word.h"
 
 #define KSHAPE_HOLEY (KSHAPE_HOLEY_SMI - KSHAPE_PACKED_SMI)
@@ -115,11 +116,6 @@ static inline bool kshape_is_tagged(u32 kind)
 static inline u32 kshape_kind_join(u32 a, u32 b)
 {
 	return max(a | KSHAPE_HOLEY, b | KSHAPE_HOLEY) - KSHAPE_HOLEY + ((a | b) & KSHAPE_HOLEY);
-}
-
-static __always_inline bool kshape_is_smi(struct kshape_value value)
-{
-	return value.type == KSHAPE_INT && value.integer == (s32)value.integer;
 }
 
 static __always_inline s32 *kshape_smis(const struct kshape_elements *elements)

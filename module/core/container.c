@@ -31,6 +31,15 @@ int kshape_container_list(struct kshape_store *store, struct kshape_container *c
 	return 0;
 }
 
+int kshape_container_seed(struct kshape_store *store, struct kshape_container *container)
+{
+	int err = kshape_container_list(store, container);
+
+	if (!err && !xa_get_mark(&store->containers, kshape_id(container), KSHAPE_SEED))
+		xa_set_mark(&store->containers, kshape_id(container), KSHAPE_SEED);
+	return err;
+}
+
 void kshape_container_unlist(struct kshape_store *store, struct kshape_container *container)
 {
 	if (!kshape_id(container))
@@ -46,11 +55,16 @@ struct kshape_container *kshape_container_next(struct kshape_store *store, unsig
 	bool held;
 
 	for (;; ++*id) {
-		/* The dead are freed with no grace period, but only after they are unlisted. */
+		/*
+		 * The dead are freed with no grace period, but only after they are unlisted.
+		 * Garbage must not come back to life under the collector.
+		 */
+		down_read(&store->collector.lock);
 		xa_lock(&store->containers);
 		container = xa_find(&store->containers, id, ULONG_MAX, XA_PRESENT);
 		held = container && refcount_inc_not_zero(&container->cell.refs);
 		xa_unlock(&store->containers);
+		up_read(&store->collector.lock);
 		if (held || !container)
 			return container;
 		cond_resched();
@@ -60,7 +74,7 @@ struct kshape_container *kshape_container_next(struct kshape_store *store, unsig
 /**
  * kshape_new() - make an empty container
  * @store: the store that it will belong to
- * @type: %KSHAPE_MAP, %KSHAPE_SET, %KSHAPE_ARRAY or %KSHAPE_OBJECT
+ * @type: from %KSHAPE_MAP to %KSHAPE_WEAKSET
  *
  * Context: Process context.  May sleep.
  * Return: The container, for kshape_put(), or an error pointer: -EINVAL, -EDQUOT,

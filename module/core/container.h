@@ -22,6 +22,10 @@
  * @release: reap all that it refers to.  No reader or writer is left.  It may be
  *	     called twice
  * @free: free its own memory, after @release
+ * @visit: tell the collector of each reference that it holds, at most once.  Writers
+ *	   may be running, but nothing is freed
+ * @expunge: if it is weak: take out the entry of a dead key, and return its value
+ * @tidy: if it is weak: shrink it after @expunge, unless that would wait for a writer
  * @store_init: prepare a new store for this type
  * @store_exit: undo @store_init, even if that failed or never ran
  */
@@ -31,11 +35,14 @@ struct kshape_type_ops {
 	u64 (*vacate)(struct kshape_container *container);
 	void (*release)(struct kshape_reaper *reaper, struct kshape_container *container);
 	void (*free)(struct kshape_store *store, struct kshape_container *container);
+	void (*visit)(struct kshape_graph *graph, struct kshape_container *container);
+	u64 (*expunge)(struct kshape_container *container, struct kshape_container *key);
+	void (*tidy)(struct kshape_container *container);
 	int (*store_init)(struct kshape_store *store);
 	void (*store_exit)(struct kshape_store *store);
 };
 
-extern const struct kshape_type_ops *const kshape_types[KSHAPE_OBJECT + 1];
+extern const struct kshape_type_ops *const kshape_types[KSHAPE_TYPES];
 
 static __always_inline u32 kshape_type(const struct kshape_container *container)
 {
@@ -74,6 +81,25 @@ static inline u32 kshape_id(const struct kshape_container *container)
 int kshape_container_list(struct kshape_store *store, struct kshape_container *container);
 void kshape_container_unlist(struct kshape_store *store, struct kshape_container *container);
 struct kshape_container *kshape_container_next(struct kshape_store *store, unsigned long *id);
+
+int kshape_container_seed(struct kshape_store *store, struct kshape_container *container);
+
+/* Mark a container that nothing else can yet refer to, nor it to anything older. */
+static inline struct kshape_value kshape_unshared(struct kshape_value value)
+{
+	value.len |= kshape_is_container_type(value.type);
+	return value;
+}
+
+/* Call this before @holder is given @value, which could close a cycle.  May sleep. */
+static __always_inline int kshape_note_link(struct kshape_store *store,
+					    struct kshape_container *holder,
+					    struct kshape_value value)
+{
+	if (likely(!kshape_is_container_type(value.type) || value.len))
+		return 0;
+	return kshape_container_seed(store, holder);
+}
 
 static inline void kshape_assert_reader(void)
 {

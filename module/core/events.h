@@ -20,7 +20,7 @@ struct kshape_event {
 	const char *cause;
 	struct kshape_state from;
 	struct kshape_state to;
-	u32 id;			/* of the container, or 0 */
+	u64 id;			/* of the container or shape, or 0 */
 	bool has_key;
 	u32 key_len;		/* before it was cut to fit */
 	char key[KSHAPE_EVENT_KEY_MAX];

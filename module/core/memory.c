@@ -74,3 +74,21 @@ void kshape_free(struct kshape_store *store, const void *block, size_t size)
 	kvfree(block);
 	kshape_account(store, -block_cost(block_size(size)));
 }
+
+int kshape_vector_grow(struct kshape_store *store, struct kshape_vector *vector, size_t size,
+		       enum kshape_budget budget)
+{
+	u32 room = max(vector->room * 2, 16U);
+	void *items;
+
+	if (room * size > INT_MAX)
+		return -EOVERFLOW;
+	items = kshape_alloc_as(store, room * size, budget);
+	if (IS_ERR(items))
+		return PTR_ERR(items);
+	memcpy_and_pad(items, room * size, vector->items ?: items, vector->room * size, 0);
+	kshape_vector_free(store, vector, size);
+	vector->items = items;
+	vector->room = room;
+	return 0;
+}

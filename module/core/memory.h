@@ -28,4 +28,20 @@ static inline void kshape_account(struct kshape_store *store, s64 bytes)
 	atomic64_add(bytes, &store->bytes);
 }
 
+/* An array that doubles.  Room that is not in use is all zeros. */
+struct kshape_vector {
+	void *items;
+	u32 count;
+	u32 room;
+};
+
+int kshape_vector_grow(struct kshape_store *store, struct kshape_vector *vector, size_t size,
+		       enum kshape_budget budget);
+
+static inline void kshape_vector_free(struct kshape_store *store, struct kshape_vector *vector,
+				      size_t size)
+{
+	kshape_free(store, vector->items, vector->room * size);
+}
+
 #endif

@@ -4,7 +4,7 @@
 #define KSHAPE_CORE_NUMBER_H
 
 #include <linux/bits.h>
-#include <kshape/value.h>
+#include <kshape/inspect.h>
 
 #define KSHAPE_FRACTION_BITS	52
 #define KSHAPE_EXPONENT_BIAS	1023
@@ -23,6 +23,21 @@ static __always_inline struct kshape_value kshape_unsign_zero(struct kshape_valu
 }
 
 bool kshape_exact_double(struct kshape_value value, u64 *bits);
+
+static __always_inline bool kshape_is_smi(struct kshape_value value)
+{
+	return value.type == KSHAPE_INT && value.integer == (s32)value.integer;
+}
+
+/* The narrowest that holds @value exactly. */
+static inline enum kshape_representation kshape_representation_of(struct kshape_value value)
+{
+	u64 bits;
+
+	if (kshape_is_smi(value))
+		return KSHAPE_REPRESENT_SMI;
+	return kshape_exact_double(value, &bits) ? KSHAPE_REPRESENT_DOUBLE : KSHAPE_REPRESENT_TAGGED;
+}
 
 /* convert.c: JavaScript's conversions of a number, which may lose something. */
 u64 kshape_wrap(struct kshape_value number);

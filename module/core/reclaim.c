@@ -17,7 +17,7 @@ struct kshape_grave_batch {
 	} graves[GRAVES_PER_BATCH];
 };
 
-static struct workqueue_struct *reclaim_queue;
+struct workqueue_struct *kshape_reclaim_queue;
 
 static u64 *dead_link(struct kshape_container *container)
 {
@@ -33,10 +33,15 @@ void kshape_reap(struct kshape_reaper *reaper, u64 word)
 
 		if (++reaper->steps % STEPS_PER_YIELD == 0)
 			cond_resched();
-		if (!kshape_is_cell(word) || !refcount_dec_and_test(&kshape_word_cell(word)->refs))
+		if (!kshape_is_cell(word))
 			return;
 		if (kshape_is_box(kshape_word_cell(word))) {
-			kshape_box_free(reaper->store, kshape_word_cell(word));
+			kshape_box_put(reaper->store, kshape_word_cell(word));
+			return;
+		}
+		if (!refcount_dec_and_test(&kshape_word_cell(word)->refs)) {
+			if (!reaper->quiet)
+				kshape_collect_soon(reaper->store);
 			return;
 		}
 		container = container_of(kshape_word_cell(word), struct kshape_container, cell);
@@ -47,7 +52,7 @@ void kshape_reap(struct kshape_reaper *reaper, u64 word)
 	}
 }
 
-static void reap_dead(struct kshape_reaper *reaper)
+void kshape_reap_dead(struct kshape_reaper *reaper)
 {
 	struct kshape_container *container;
 
@@ -75,13 +80,29 @@ void kshape_release_now(struct kshape_store *store, kshape_release_fn *release, 
 	struct kshape_reaper reaper = { .store = store };
 
 	release(&reaper, item);
-	reap_dead(&reaper);
+	kshape_reap_dead(&reaper);
 }
 
+/* While the collector runs, a container's count must not fall, so it is retired instead. */
 void __kshape_drop(struct kshape_store *store, u64 word)
 {
-	if (!refcount_dec_not_one(&kshape_word_cell(word)->refs))
-		kshape_release_now(store, release_cell, kshape_word_cell(word));
+	struct kshape_cell *cell = kshape_word_cell(word);
+	bool dropped;
+
+	if (kshape_is_box(cell))
+		return kshape_box_put(store, cell);
+	rcu_read_lock();
+	dropped = !READ_ONCE(store->collector.running) && refcount_dec_not_one(&cell->refs);
+	rcu_read_unlock();
+	if (likely(dropped)) {
+		if (unlikely(xa_marked(&store->containers, KSHAPE_SEED)))
+			kshape_collect_some_day(store);
+	} else if (down_read_trylock(&store->collector.lock)) {
+		kshape_release_now(store, release_cell, cell);
+		up_read(&store->collector.lock);
+	} else {
+		__kshape_retire(store, word);
+	}
 }
 
 /* It takes no lock that is held across an allocation, so writers can wait for it. */
@@ -100,8 +121,10 @@ static void empty_graveyard(struct work_struct *work)
 
 	synchronize_rcu();
 	for (; batch; batch = older) {
+		down_read(&store->collector.lock);
 		for (i = 0; i < batch->count; i++)
 			kshape_release_now(store, batch->graves[i].release, batch->graves[i].item);
+		up_read(&store->collector.lock);
 		older = batch->older;
 		kshape_free(store, batch, sizeof(*batch));
 		cond_resched();
@@ -121,7 +144,7 @@ static bool bury(struct kshape_graveyard *graveyard, struct kshape_grave_batch *
 		fresh->count = 0;
 		graveyard->batches = fresh;
 		/* Under the lock, so that whoever adds to this batch can also flush it. */
-		queue_delayed_work(reclaim_queue, &graveyard->work, 1);
+		queue_delayed_work(kshape_reclaim_queue, &graveyard->work, 1);
 	}
 	batch = graveyard->batches;
 	room = batch && batch->count < GRAVES_PER_BATCH;
@@ -144,7 +167,9 @@ void kshape_defer(struct kshape_store *store, kshape_release_fn *release, void *
 	fresh = kshape_alloc_as(store, sizeof(*fresh), KSHAPE_OVERDRAW_NOW);
 	if (IS_ERR(fresh)) {
 		synchronize_rcu();
+		down_read(&store->collector.lock);
 		kshape_release_now(store, release, item);
+		up_read(&store->collector.lock);
 		return;
 	}
 	bury(&store->graveyard, fresh, release, item);
@@ -156,13 +181,18 @@ void __kshape_retire(struct kshape_store *store, u64 word)
 }
 
 /**
- * kshape_store_settle() - wait until all that has been removed is freed
+ * kshape_store_settle() - wait until all that can no longer be reached is freed
  * @store: the store
  *
- * Context: Process context.  May sleep for a grace period.
+ * Context: Process context.  May sleep for grace periods and a collection.
  */
 void kshape_store_settle(struct kshape_store *store)
 {
+	/* The collector allocates too, and cannot wait for itself. */
+	if (current_work() == &store->collector.work.work)
+		return;
+	flush_delayed_work(&store->graveyard.work);
+	kshape_collect_now(store);
 	flush_delayed_work(&store->graveyard.work);
 }
 EXPORT_SYMBOL_GPL(kshape_store_settle);
@@ -180,7 +210,7 @@ void kshape_break_cycles(struct kshape_store *store)
 	for (id = 0; (container = kshape_container_next(store, &id)); id++) {
 		kshape_ops(container)->release(&reaper, container);
 		release_cell(&reaper, &container->cell);
-		reap_dead(&reaper);
+		kshape_reap_dead(&reaper);
 	}
 }
 
@@ -192,11 +222,11 @@ void kshape_graveyard_init(struct kshape_graveyard *graveyard)
 
 int kshape_reclaim_init(void)
 {
-	reclaim_queue = alloc_workqueue("kshape", WQ_UNBOUND, 0);
-	return reclaim_queue ? 0 : -ENOMEM;
+	kshape_reclaim_queue = alloc_workqueue("kshape", WQ_UNBOUND, 0);
+	return kshape_reclaim_queue ? 0 : -ENOMEM;
 }
 
 void kshape_reclaim_exit(void)
 {
-	destroy_workqueue(reclaim_queue);
+	destroy_workqueue(kshape_reclaim_queue);
 }

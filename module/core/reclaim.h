@@ -24,9 +24,12 @@ struct kshape_reaper {
 	struct kshape_store *store;
 	struct kshape_container *dead;
 	unsigned int steps;
+	bool quiet;		/* what it drops is no reason to collect */
 };
 
 typedef void kshape_release_fn(struct kshape_reaper *reaper, void *item);
+
+extern struct workqueue_struct *kshape_reclaim_queue;
 
 int kshape_reclaim_init(void);
 void kshape_reclaim_exit(void);
@@ -38,6 +41,7 @@ void kshape_release_now(struct kshape_store *store, kshape_release_fn *release, 
 void __kshape_retire(struct kshape_store *store, u64 word);
 void __kshape_drop(struct kshape_store *store, u64 word);
 void kshape_reap(struct kshape_reaper *reaper, u64 word);
+void kshape_reap_dead(struct kshape_reaper *reaper);
 void kshape_break_cycles(struct kshape_store *store);
 
 #endif

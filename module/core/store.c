@@ -48,6 +48,8 @@ struct kshape_store *kshape_store_alloc(const struct kshape_store_options *optio
 	xa_init_flags(&store->containers, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	xa_init_flags(&store->sites, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	kshape_graveyard_init(&store->graveyard);
+	kshape_collector_init(&store->collector);
+	mutex_init(&store->prototype_lock);
 	kshape_event_log_init(&store->log);
 
 	store->census = alloc_percpu_gfp(struct kshape_census, GFP_KERNEL_ACCOUNT);
@@ -91,7 +93,7 @@ void kshape_store_end(struct kshape_store *store)
 void kshape_store_free(struct kshape_store *store)
 {
 	kshape_store_end(store);
-	kshape_store_settle(store);
+	kshape_collector_stop(store);
 	kshape_break_cycles(store);
 	kshape_types[KSHAPE_OBJECT]->store_exit(store);
 	kshape_store_unpin(store);
@@ -102,7 +104,7 @@ void kshape_store_unpin(struct kshape_store *store)
 	if (!refcount_dec_and_test(&store->pins))
 		return;
 	/* A module still holds a container or a site.  Leak rather than free under it. */
-	if (WARN_ON_ONCE(atomic64_read(&store->bytes)))
+	if (WARN_ON_ONCE(atomic64_read(&store->bytes) || !xa_empty(&store->sites)))
 		return;
 	xa_destroy(&store->containers);
 	xa_destroy(&store->sites);
@@ -177,8 +179,10 @@ void kshape_store_stat(struct kshape_store *store, struct kshape_stat *stat)
 		.mode = store->mode,
 		.max_bytes = store->max_bytes,
 		.bytes = atomic64_read(&store->bytes),
-		.maps = census_sum(&census->containers[KSHAPE_MAP]),
-		.sets = census_sum(&census->containers[KSHAPE_SET]),
+		.maps = census_sum(&census->containers[KSHAPE_MAP]) +
+			census_sum(&census->containers[KSHAPE_WEAKMAP]),
+		.sets = census_sum(&census->containers[KSHAPE_SET]) +
+			census_sum(&census->containers[KSHAPE_WEAKSET]),
 		.arrays = census_sum(&census->containers[KSHAPE_ARRAY]),
 		.objects = census_sum(&census->containers[KSHAPE_OBJECT]),
 		.shapes = census_sum(&census->shapes),

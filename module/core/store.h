@@ -3,6 +3,7 @@
 #ifndef KSHAPE_CORE_STORE_H
 #define KSHAPE_CORE_STORE_H
 
+#include <linux/mutex.h>
 #include <linux/percpu.h>
 #include <linux/rbtree.h>
 #include <linux/refcount.h>
@@ -11,14 +12,17 @@
 #include <linux/xarray.h>
 #include <kshape/kshape.h>
 
+#include "core/collect.h"
 #include "core/events.h"
 #include "core/reclaim.h"
 
 struct cred;
 
+#define KSHAPE_TYPES (KSHAPE_WEAKSET + 1)
+
 /* Per CPU, so only the sums mean anything. */
 struct kshape_census {
-	long containers[KSHAPE_OBJECT + 1];	/* by type */
+	long containers[KSHAPE_TYPES];	/* by type */
 	long shapes;
 };
 
@@ -43,7 +47,9 @@ struct kshape_store {
 	spinlock_t root_lock;			/* orders a new root with destruction */
 	struct xarray containers;		/* by id; holds no references */
 	struct xarray sites;			/* by id */
+	struct mutex prototype_lock;		/* orders changes of prototype; outermost */
 	struct kshape_graveyard graveyard;
+	struct kshape_collector collector;
 	struct kshape_event_log log;
 };
 

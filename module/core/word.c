@@ -77,6 +77,8 @@ int kshape_pack_cell(struct kshape_store *store, struct kshape_value value, u64 
 		cell = box_string(store, value);
 	else if (kshape_is_number(value))
 		cell = box_number(store, value);
+	else if (value.type == KSHAPE_BOX)
+		cell = kshape_word_cell(kshape_word_hold(value.bits));
 	else if (!kshape_to_container(value))
 		return -EINVAL;
 	else if (kshape_store_of(value.container) != store)
@@ -89,8 +91,10 @@ int kshape_pack_cell(struct kshape_store *store, struct kshape_value value, u64 
 	return 0;
 }
 
-void kshape_box_free(struct kshape_store *store, struct kshape_cell *box)
+void kshape_box_put(struct kshape_store *store, struct kshape_cell *box)
 {
+	if (!refcount_dec_and_test(&box->refs))
+		return;
 	if (kshape_cell_type(box) == KSHAPE_STRING)
 		kshape_free(store, box, sizeof(struct kshape_string) + kshape_cell_extra(box));
 	else

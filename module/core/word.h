@@ -60,10 +60,20 @@ static inline u64 kshape_lender(struct kshape_value value)
 	return kshape_is_container_type(value.type) ? value.bits : KSHAPE_HOLE;
 }
 
+/* Not a type that callers have: a box of this store, which packing shares and does not copy. */
+#define KSHAPE_BOX 254
+
+/* For a value, not a key, that the store lends and the caller holds. */
+static inline struct kshape_value kshape_share_box(struct kshape_value value)
+{
+	return kshape_is_long_string(value) ? __kshape_value(KSHAPE_BOX, kshape_lender(value)) :
+					      value;
+}
+
 u64 __kshape_pack_immediate(struct kshape_value value);
 int kshape_pack_cell(struct kshape_store *store, struct kshape_value value, u64 *word);
 struct kshape_string *kshape_string_alloc(struct kshape_store *store, u32 len);
-void kshape_box_free(struct kshape_store *store, struct kshape_cell *box);
+void kshape_box_put(struct kshape_store *store, struct kshape_cell *box);
 
 /* Return: The word for @value, or the hole if it needs a cell or is no value. */
 static __always_inline u64 kshape_pack_immediate(struct kshape_value value)

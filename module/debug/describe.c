@@ -4,6 +4,7 @@
 
 /* Chains in the description of one value.  debugfs lists them all. */
 #define SHOWN_CHAINS	16
+#define SHOWN_CACHES	16
 #define ELLIPSIS	"..."
 
 static void report_value(struct kshape_report *report, const char *name, int width,
@@ -47,6 +48,7 @@ const char *kshape_type_name(u32 type)
 		[KSHAPE_DOUBLE] = "double",	[KSHAPE_STRING] = "string",
 		[KSHAPE_MAP] = "map",		[KSHAPE_SET] = "set",
 		[KSHAPE_ARRAY] = "array",	[KSHAPE_OBJECT] = "object",
+		[KSHAPE_WEAKMAP] = "weakmap",	[KSHAPE_WEAKSET] = "weakset",
 	};
 
 	return names[type];
@@ -178,26 +180,48 @@ void kshape_describe_array(struct kshape_report *report, const struct kshape_arr
 	kshape_report_label(report, "cause", 0, info->cause ?: "-");
 }
 
-/* The property that @shape adds.  The empty shape adds none. */
+/* What leads to @shape from its parent.  Attributes read as "wec" when none is taken away. */
 void kshape_describe_property(struct kshape_report *report, const struct kshape_shape *shape)
 {
-	if (!shape->count) {
+	u8 attributes = shape->edge.attributes;
+	char label[32];
+
+	if (shape->edge.name.type != KSHAPE_STRING) {
+		snprintf(label, sizeof(label), "prototype#%u", shape->prototype_id);
 		report_value(report, "offset", 6, kshape_text("-"));
-		kshape_report_label(report, "name", 0, "{}");
+		kshape_report_label(report, "attributes", 10, "-");
+		kshape_report_label(report, "representation", 14, "-");
+		kshape_report_label(report, "name", 0,
+				    !shape->parent ? "{}" : shape->closed ? "nonextensible" : label);
 		return;
 	}
+	snprintf(label, sizeof(label), "%c%c%c", attributes & KSHAPE_NONWRITABLE ? '-' : 'w',
+		 attributes & KSHAPE_NONENUMERABLE ? '-' : 'e',
+		 attributes & KSHAPE_NONCONFIGURABLE ? '-' : 'c');
 	kshape_report_number(report, "offset", 6, shape->count - 1);
-	report_key(report, "name", shape->name);
+	kshape_report_label(report, "attributes", 10, label);
+	kshape_report_label(report, "representation", 14,
+			    kshape_representation_name(READ_ONCE(shape->representation)));
+	report_key(report, "name", shape->edge.name);
 }
 
 void kshape_describe_site(struct kshape_report *report, const struct kshape_site_info *info,
 			  struct kshape_value name)
 {
-	kshape_report_label(report, "state", 13, info->shape ? "monomorphic" : "uninitialised");
-	kshape_report_number(report, "shape", 8, info->shape);
+	unsigned int i;
+
+	kshape_report_label(report, "state", 13, kshape_site_state_name(info->state));
+	open_list(report, "shapes", 16);
+	for (i = 0; i < info->count; i++)
+		kshape_report_number(report, NULL, 0, info->shapes[i]);
+	close_part(report);
 	kshape_report_number(report, "hits", 12, info->hits);
 	kshape_report_number(report, "misses", 12, info->misses);
-	report_key(report, "name", name);
+	kshape_report_label(report, "last_miss", 19, kshape_miss_name(info->last_miss));
+	if (kshape_is_absent(name))
+		kshape_report_label(report, "name", 0, "[key]");
+	else
+		report_key(report, "name", name);
 }
 
 static void report_state(struct kshape_report *report, const char *name, struct kshape_state state)
@@ -252,17 +276,39 @@ static void describe_map(struct kshape_report *report, struct kshape_map *map, b
 	close_part(report);
 }
 
+/* As in {x: smi, y: double}, cut short if it is long. */
+static void describe_fields(struct kshape_report *report, const struct kshape_shape *shape)
+{
+	char text[256] = "{";
+	u32 offset, len = 1;
+
+	for (offset = 0; offset < shape->count && len < sizeof(text) - 64; offset++) {
+		const struct kshape_shape *owner = kshape_owner(shape, offset);
+		u32 kept = min(owner->edge.name.len, 32U);
+
+		memcpy(text + len, kshape_bytes(&owner->edge.name), kept);
+		len += kept;
+		len += scnprintf(text + len, sizeof(text) - len, "%s: %s%s",
+				 kept < owner->edge.name.len ? ELLIPSIS : "",
+				 kshape_representation_name(READ_ONCE(owner->representation)),
+				 offset + 1 < shape->count ? ", " : "");
+	}
+	len += scnprintf(text + len, sizeof(text) - len, "%s}", offset < shape->count ? ELLIPSIS : "");
+	report->write(report, &(struct kshape_field){ "fields", kshape_string(text, len), 0, true });
+}
+
 static void describe_shape(struct kshape_report *report, struct kshape_object *object,
 			   struct kshape_view view)
 {
 	u32 offset;
 
 	kshape_report_number(report, "shape", 0, view.shape->layout.shape_id);
+	describe_fields(report, view.shape);
 	kshape_report_number(report, "slots", 0, kshape_view_capacity(object, view));
 	report_value(report, "in_object", 0, kshape_bool(!view.body));
 	open_list(report, "properties", 0);
 	for (offset = 0; offset < view.shape->count; offset++) {
-		const struct kshape_shape *owner = view.shape->descriptors[offset].owner;
+		const struct kshape_shape *owner = kshape_owner(view.shape, offset);
 
 		open_group(report, NULL);
 		kshape_report_number(report, "shape", 0, owner->layout.shape_id);
@@ -272,19 +318,66 @@ static void describe_shape(struct kshape_report *report, struct kshape_object *o
 	close_part(report);
 }
 
-static void describe_object(struct kshape_report *report, struct kshape_object *object,
-			    bool with_chains)
+static bool knows(const struct kshape_site_info *info, u64 shape_id)
 {
+	unsigned int i;
+
+	for (i = 0; i < info->count; i++)
+		if (info->shapes[i] == shape_id)
+			return true;
+	return false;
+}
+
+/* The first few inline caches that have met a shape. */
+static void describe_caches(struct kshape_report *report, struct kshape_store *store, u64 shape_id)
+{
+	struct kshape_site_info info;
+	struct kshape_site *site;
+	unsigned long id = 0;
+	u32 shown = 0;
+
+	open_list(report, "caches", 0);
+	do {
+		rcu_read_lock();
+		site = xa_find_after(&store->sites, &id, ULONG_MAX, XA_PRESENT);
+		if (site)
+			kshape_site_info(site, &info);
+		if (site && knows(&info, shape_id)) {
+			open_group(report, NULL);
+			kshape_report_number(report, "id", 0, id);
+			kshape_describe_site(report, &info, site->name);
+			close_part(report);
+			shown++;
+		}
+		rcu_read_unlock();
+	} while (site && shown < SHOWN_CACHES && !kshape_yield());
+	close_part(report);
+}
+
+static void describe_object(struct kshape_report *report, struct kshape_store *store,
+			    struct kshape_object *object, bool with_chains)
+{
+	int integrity = kshape_object_integrity(object);
+	struct kshape_container *prototype;
 	struct kshape_view view;
+	u64 shape_id = 0;
 
 	rcu_read_lock();
 	view = kshape_object_view(object);
+	prototype = kshape_view_prototype(view);
 	kshape_report_label(report, "mode", 0, view.shape ? "fast" : "dictionary");
-	if (view.shape)
+	kshape_report_label(report, "integrity", 0, integrity_name(max(integrity, 0)));
+	if (prototype)
+		kshape_report_number(report, "prototype", 0, kshape_id(prototype));
+	if (view.shape) {
 		describe_shape(report, object, view);
+		shape_id = view.shape->layout.shape_id;
+	}
 	rcu_read_unlock();
-	if (!view.shape)
-		describe_map(report, view.body->dictionary, with_chains);
+	if (shape_id)
+		describe_caches(report, store, shape_id);
+	else
+		describe_map(report, view.body->dictionary->values, with_chains);
 }
 
 /* The caller holds what lends @value.  May sleep. */
@@ -305,7 +398,7 @@ int kshape_describe_value(struct kshape_report *report, struct kshape_store *sto
 	if (value.type == KSHAPE_STRING)
 		kshape_report_number(report, "length", 0, value.len);
 	else if (value.type == KSHAPE_OBJECT)
-		describe_object(report, kshape_as_object(container), with_chains);
+		describe_object(report, store, kshape_as_object(container), with_chains);
 	else if (container && kshape_is_map_or_set(container))
 		describe_map(report, kshape_as_map(container), with_chains);
 	else if (container && !kshape_array_info(container, &array))

@@ -4,9 +4,8 @@
 #define KSHAPE_DEBUG_DESCRIBE_H
 
 #include <kshape/inspect.h>
-#include <kshape/site.h>
 
-#include "object/object.h"
+#include "object/site.h"
 
 /* Descriptions cut longer chains and keys short. */
 #define KSHAPE_SHOWN_LINKS	16

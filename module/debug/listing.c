@@ -38,7 +38,7 @@ static bool describe_table(struct kshape_text *text, struct kshape_place *place,
 		type = kshape_as_map(place->container)->serves;
 	}
 	kshape_report_number(&text->report, "id", ID_WIDTH, id);
-	kshape_report_label(&text->report, "type", 6, kshape_type_name(type));
+	kshape_report_label(&text->report, "type", 7, kshape_type_name(type));
 	kshape_describe_table(&text->report, &info);
 	return true;
 }
@@ -108,7 +108,7 @@ static bool describe_shape(struct kshape_text *text, struct kshape_place *place,
 {
 	struct kshape_shape *shape = position ? place->shape : place->store->empty_shape;
 
-	text->indent = 2 * shape->count;
+	text->indent = 2 * shape->depth;
 	kshape_report_number(&text->report, "shape", ID_WIDTH, shape->layout.shape_id);
 	kshape_report_number(&text->report, "parent", ID_WIDTH,
 			     shape->parent ? shape->parent->layout.shape_id : 0);

@@ -54,46 +54,65 @@ int __kshape_import_plain(struct kshape_value *value)
 	return 0;
 }
 
-int kshape_import_cell(struct kshape_inbox *inbox, struct kshape_value *value, bool is_key)
+/* Unless this fails, the container is held. */
+static int import_handle(struct kshape_client *client, struct kshape_value *value)
 {
 	struct kshape_container *container;
 
-	if (value->type == KSHAPE_STRING) {
-		if (value->len > (is_key ? KSHAPE_KEY_MAX : KSHAPE_STRING_MAX))
-			return is_key ? -ENAMETOOLONG : -EMSGSIZE;
-		value->bytes = kshape_inbox_copy(inbox, value->bits, value->len);
-		return PTR_ERR_OR_ZERO(value->bytes);
-	}
 	if (!kshape_is_container_type(value->type))
 		return -EINVAL;
 	/* A result without a handle has 0 here, which must not come to mean the root. */
 	if (!value->bits || value->bits > U32_MAX)
 		return -EBADF;
-	container = kshape_handle_hold(inbox->client, value->bits);
+	container = kshape_handle_hold(client, value->bits);
 	if (IS_ERR(container))
 		return PTR_ERR(container);
-	keep(inbox, NULL, container);
-	if (kshape_type(container) != value->type)
+	if (kshape_type(container) != value->type) {
+		kshape_drop_container(client->store, container);
 		return -EINVAL;
+	}
 	*value = kshape_ref(container);
+	return 0;
+}
+
+int kshape_import_cell(struct kshape_inbox *inbox, struct kshape_value *value, bool is_key)
+{
+	int err;
+
+	if (value->type != KSHAPE_STRING) {
+		err = import_handle(inbox->client, value);
+		if (!err)
+			keep(inbox, NULL, value->container);
+		return err;
+	}
+	if (value->len > (is_key ? KSHAPE_KEY_MAX : KSHAPE_STRING_MAX))
+		return is_key ? -ENAMETOOLONG : -EMSGSIZE;
+	value->bytes = kshape_inbox_copy(inbox, value->bits, value->len);
+	return PTR_ERR_OR_ZERO(value->bytes);
+}
+
+static int import_box(struct kshape_store *store, struct kshape_value *value)
+{
+	struct kshape_string *string = kshape_string_alloc(store, value->len);
+
+	if (IS_ERR(string))
+		return PTR_ERR(string);
+	if (copy_from_user(string->bytes, u64_to_user_ptr(value->bits), value->len)) {
+		kshape_box_put(store, &string->cell);
+		return -EFAULT;
+	}
+	value->bytes = string->bytes;
 	return 0;
 }
 
 /* Import a datum into the store's own memory.  Unless this fails, drop what lends it. */
 int kshape_import_owned(struct kshape_client *client, struct kshape_value *value)
 {
-	struct kshape_inbox inbox;
-	u64 word = KSHAPE_HOLE;
-	int err;
-
 	if (!kshape_needs_cell(*value))
 		return kshape_import_plain(value);
-	kshape_inbox_init(&inbox, client);
-	err = kshape_import_cell(&inbox, value, false) ?:
-	      kshape_pack_cell(client->store, *value, &word);
-	*value = kshape_unpack(word);
-	kshape_inbox_empty(&inbox);
-	return err;
+	if (value->type == KSHAPE_STRING)
+		return import_box(client->store, value);
+	return import_handle(client, value);
 }
 
 /*

@@ -70,6 +70,7 @@ static int device_open(struct inode *inode, struct file *file)
 	if (!client)
 		return -ENOMEM;
 	xa_init_flags(&client->handles, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
+	xa_init_flags(&client->prepared, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	mutex_init(&client->attach_lock);
 	client->file = file;
 	file->private_data = client;
@@ -81,6 +82,7 @@ static int device_release(struct inode *inode, struct file *file)
 	struct kshape_client *client = file->private_data;
 
 	kshape_handles_close_all(client);
+	kshape_prepared_close_all(client);
 	if (client->store)
 		kshape_store_close(client->store);
 	mutex_destroy(&client->attach_lock);

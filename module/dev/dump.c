@@ -23,6 +23,7 @@ struct pending {
 	struct kshape_cursor cursor;	/* in a container; in a long string, next is an offset */
 	u32 holes;			/* to write first, as undefined */
 	bool begun;
+	u32 outer;			/* in a container that has begun, the dump's inner before it */
 	u64 pins[2];			/* the last section's, and a place for this one's */
 };
 
@@ -34,6 +35,7 @@ struct dump {
 	u32 room;
 	u32 pinned;			/* the count at the end of the last section */
 	u32 depth;
+	u32 inner;			/* the innermost open container's place, plus one */
 };
 
 static void push(struct dump *dump, struct kshape_value value, u32 holes)
@@ -95,6 +97,19 @@ static void read_entries(struct dump *dump, struct pending *top)
 	}
 }
 
+/* Return: False if the container on top is too deep, or inside itself. */
+static bool enter(struct dump *dump, struct pending *top)
+{
+	u32 open;
+
+	for (open = dump->inner; open; open = dump->stack[open - 1].outer)
+		if (dump->stack[open - 1].value.container == top->value.container)
+			return false;
+	top->outer = dump->inner;
+	dump->inner = dump->count;
+	return ++dump->depth <= KSHAPE_DEPTH_MAX;
+}
+
 /* Do some of what is on top of the stack.  There is room for an item. */
 static int step(struct dump *dump)
 {
@@ -109,7 +124,7 @@ static int step(struct dump *dump)
 		stream->end += room;
 		top->holes -= room;
 	} else if (!top->begun) {
-		if (is_container && ++dump->depth > KSHAPE_DEPTH_MAX)
+		if (is_container && !enter(dump, top))
 			return -ELOOP;
 		stream->end = kshape_wire_encode(stream->end, top->value);
 		top->begun = true;
@@ -124,6 +139,7 @@ static int step(struct dump *dump)
 			dump->count--;
 	} else if (kshape_cursor_done(&top->cursor)) {
 		*stream->end++ = KSHAPE_WIRE_END;
+		dump->inner = top->outer;
 		dump->depth--;
 		dump->count--;
 	} else {

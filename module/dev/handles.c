@@ -48,6 +48,8 @@ void kshape_handles_close_all(struct kshape_client *client)
 		kshape_drop_container(client->store, container);
 		cond_resched();
 	}
+	if (!xa_empty(&client->handles))
+		kshape_collect_soon(client->store);
 	xa_destroy(&client->handles);
 }
 

@@ -60,7 +60,7 @@ static int load_long_string(struct source *source, struct kshape_builder *builde
 	err = take(source, string->bytes + kept, len - kept);
 	if (!err)
 		return kshape_builder_add_box(builder, kshape_cell_word(&string->cell));
-	kshape_box_free(builder->store, &string->cell);
+	kshape_box_put(builder->store, &string->cell);
 	return err;
 }
 

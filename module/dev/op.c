@@ -1,90 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Operations, one at a time or in batches. */
-#include <linux/file.h>
 #include <linux/indirect_call_wrapper.h>
 #include <linux/nospec.h>
 
 #include "dev/op.h"
 #include "dev/stream.h"
-
-static __always_inline int reply(struct kshape_request *request, struct kshape_value datum)
-{
-	u64 __user *result = (u64 __user *)request->result;
-	u64 words[2];
-
-	/* Two stores, which are cheaper than a call to copy them. */
-	memcpy(words, &datum, sizeof(words));
-	if (!user_write_access_begin(result, sizeof(words)))
-		return -EFAULT;
-	unsafe_put_user(words[0], &result[0], fault);
-	unsafe_put_user(words[1], &result[1], fault);
-	user_write_access_end();
-	return 0;
-fault:
-	user_write_access_end();
-	return -EFAULT;
-}
-
-int kshape_reply(struct kshape_request *request, struct kshape_value datum)
-{
-	return reply(request, datum);
-}
-
-/* Deliver any value that is lent, and end the read section.  *@value becomes the datum. */
-int kshape_reply_lent(struct kshape_request *request, struct kshape_value *value, bool handles)
-	__releases(RCU)
-{
-	struct kshape_outbox outbox = kshape_request_outbox(request);
-	int err;
-
-	if (kshape_room_for(*value) > outbox.room) {
-		rcu_read_unlock();
-		value->bits = 0;
-		return reply(request, *value) ?: -ENOBUFS;
-	}
-	outbox.handles |= handles;
-	err = kshape_export(&outbox, value, 1, 1);
-	if (err)
-		return err;
-	err = reply(request, *value);
-	if (err)
-		kshape_export_undo(&outbox, value, 1, 1);
-	return err;
-}
-
-/* Deliver a handle.  Takes over @container, which may be an error pointer. */
-int kshape_reply_new(struct kshape_request *request, struct kshape_container *container)
-{
-	struct kshape_value value;
-	int err;
-
-	if (IS_ERR(container))
-		return PTR_ERR(container);
-	value = kshape_ref(container);
-	rcu_read_lock();
-	err = kshape_reply_lent(request, &value, true);
-	kshape_drop_container(request->client->store, container);
-	return err;
-}
-
-/* Deliver a descriptor.  Takes over @file, which may be an error pointer. */
-int kshape_reply_file(struct kshape_request *request, struct file *file)
-{
-	int fd, err;
-
-	if (IS_ERR(file))
-		return PTR_ERR(file);
-	fd = get_unused_fd_flags(O_CLOEXEC);
-	err = fd < 0 ? fd : reply(request, kshape_int(fd));
-	if (!err) {
-		fd_install(fd, file);
-		return 0;
-	}
-	if (fd >= 0)
-		put_unused_fd(fd);
-	fput(file);
-	return err;
-}
 
 /* Under rcu_read_lock(). */
 static __always_inline int follow(struct kshape_request *request, struct kshape_value *final)
@@ -102,7 +22,7 @@ static int op_get(struct kshape_request *request)
 	if (unlikely(!err && kshape_needs_cell(request->path.here)))
 		return kshape_reply_lent(request, &request->path.here, false);
 	rcu_read_unlock();
-	return err ?: reply(request, request->path.here);
+	return err ?: kshape_reply(request, request->path.here);
 }
 
 /* Hold the container that the path leads to or, given @key, the one that its last key is for. */
@@ -120,95 +40,65 @@ static __always_inline int hold_target(struct kshape_request *request, struct ks
 	return err;
 }
 
-/*
- * Import a value that will lie @depth levels down.  Afterwards, unless this fails,
- * the caller drops what lends it.
- */
-int kshape_request_value(struct kshape_request *request, struct kshape_value *value, u32 depth)
-{
-	struct kshape_store *store = request->client->store;
-	u64 word;
-	int err;
-
-	if (value->type != KSHAPE_DOCUMENT)
-		return kshape_import_owned(request->client, value);
-	if (depth > KSHAPE_DEPTH_MAX)
-		return -ELOOP;
-	err = kshape_load(store, u64_to_user_ptr(value->bits), value->len, KSHAPE_DEPTH_MAX - depth,
-			  &word);
-	if (err)
-		return err;
-	*value = kshape_unpack(word);
-	if (kshape_lender(*value) == KSHAPE_HOLE)
-		kshape_drop(store, word);
-	return 0;
-}
-
 /* With no target it is the root, and with no key a push. */
-static __always_inline int store_value(struct kshape_request *request, struct kshape_value key,
-				       struct kshape_value value)
+static __always_inline int store_value(struct kshape_request *request, struct kshape_value value)
 {
 	if (!request->target)
 		return kshape_set_root(request->client->store, value);
-	if (kshape_is_absent(key))
+	if (kshape_is_absent(request->key))
 		return kshape_push(request->target, value);
-	return kshape_set(request->target, key, value);
+	if (kshape_path_site(&request->path))
+		return kshape_site_set(kshape_path_site(&request->path), request->target, value);
+	return kshape_set(request->target, request->key, value);
 }
 
-static noinline int store_cell(struct kshape_request *request, struct kshape_value key,
-			       struct kshape_value value)
+static noinline int store_cell(struct kshape_request *request, struct kshape_value value)
 {
-	struct kshape_inbox inbox;
+	bool is_member = request->target && kshape_is_map_or_set(request->target) &&
+			 kshape_is_absent(request->key);
+	bool is_new = value.type == KSHAPE_DOCUMENT;
+	u64 lender;
 	int err;
 
-	if (value.type == KSHAPE_DOCUMENT) {
-		err = kshape_request_value(request, &value,
-					   request->path.followed + !!request->target);
-		if (err)
-			return err;
-		err = store_value(request, key, value);
-		kshape_drop(request->client->store, kshape_lender(value));
+	err = kshape_request_value(request, &value, request->path.followed + !!request->target);
+	if (err)
 		return err;
-	}
-	kshape_inbox_init(&inbox, request->client);
-	err = kshape_import_cell(&inbox, &value, false) ?: store_value(request, key, value);
-	kshape_inbox_empty(&inbox);
+	lender = kshape_lender(value);
+	if (is_new)
+		value = kshape_unshared(value);
+	err = store_value(request, is_member ? value : kshape_share_box(value));
+	kshape_drop(request->client->store, lender);
 	return err;
 }
 
-static __always_inline int write_target(struct kshape_request *request, struct kshape_value key)
+static __always_inline int write_target(struct kshape_request *request)
 {
 	struct kshape_value value = kshape_unchecked(&request->op->value);
 
 	if (unlikely(kshape_needs_cell(value)))
-		return store_cell(request, key, value);
-	return kshape_import_plain(&value) ?: store_value(request, key, value);
+		return store_cell(request, value);
+	return kshape_import_plain(&value) ?: store_value(request, value);
 }
 
 static int op_set(struct kshape_request *request)
 {
-	struct kshape_value key = kshape_absent();
 	int err = 0;
 
 	if (likely(kshape_path_has_key(&request->path)))
-		err = hold_target(request, &key);
+		err = hold_target(request, &request->key);
 	else if (request->op->handle)
 		err = -EINVAL;
-	return err ?: write_target(request, key);
+	return err ?: write_target(request);
 }
 
 static int op_push(struct kshape_request *request)
 {
-	return write_target(request, kshape_absent());
+	return write_target(request);
 }
 
 static int op_delete(struct kshape_request *request)
 {
-	struct kshape_value key = kshape_absent();
-
-	if (!kshape_path_has_key(&request->path))
-		return -EINVAL;
-	return hold_target(request, &key) ?: kshape_delete(request->target, key);
+	return kshape_delete(request->target, request->key);
 }
 
 static int op_clear(struct kshape_request *request)
@@ -226,16 +116,28 @@ static int op_restrict(struct kshape_request *request)
 	if (level->bits && !request->client->writable)
 		return -EROFS;
 	ret = kshape_restrict(request->target, level->bits);
-	return ret < 0 ? ret : reply(request, kshape_int(ret));
+	return ret < 0 ? ret : kshape_reply(request, kshape_int(ret));
 }
 
 static int op_new(struct kshape_request *request)
 {
-	return kshape_reply_new(request, kshape_new(request->client->store, request->op->value.type));
+	struct kshape_value value = kshape_unchecked(&request->op->value);
+	struct kshape_store *store = request->client->store;
+	int err;
+
+	if (value.type != KSHAPE_DOCUMENT)
+		return kshape_reply_new(request, kshape_new(store, value.type));
+	err = kshape_request_value(request, &value, 0);
+	if (err || kshape_to_container(value))
+		return err ?: kshape_reply_new(request, value.container);
+	kshape_drop(store, kshape_lender(value));
+	return -EINVAL;
 }
 
 static int op_close(struct kshape_request *request)
 {
+	if (request->op->flags & KSHAPE_F_PREPARED)
+		return kshape_prepared_close(request->client, request->op->path);
 	return kshape_handle_close(request->client, request->op->handle);
 }
 
@@ -261,11 +163,18 @@ static int op_stream(struct kshape_request *request)
 	return kshape_reply_file(request, kshape_stream_file(stream));
 }
 
-#define WRITES		BIT(0)	/* it changes the store, or takes its memory */
-#define PATH		BIT(1)
-#define TARGET		(BIT(2) | PATH)	/* the container at the end of the path is held for it */
-#define RANGE		BIT(3)	/* it uses the fields of struct kshape_array_op */
-#define HANDLES		BIT(4)
+/* The low bits of an operation's traits are the flags that it takes. */
+#define HANDLES		KSHAPE_F_HANDLES
+#define ATTRIBUTES	KSHAPE_F_ATTRIBUTES(KSHAPE_NONWRITABLE | KSHAPE_NONENUMERABLE | \
+					    KSHAPE_NONCONFIGURABLE)
+#define WRITES		BIT(16)	/* it changes the store, or takes its memory */
+#define RANGE		BIT(17)	/* it uses the fields of struct kshape_array_op */
+#define HAS_PATH	BIT(18)
+#define HOLDS		BIT(19)
+#define HOLDS_KEYED	BIT(20)
+#define PATH		(HAS_PATH | KSHAPE_F_PREPARED)
+#define TARGET		(PATH | HOLDS)		/* the container at the end of the path is held */
+#define KEYED		(TARGET | HOLDS_KEYED)	/* or the one that its last key is for */
 
 static const struct operation {
 	kshape_op_fn *run;
@@ -273,14 +182,20 @@ static const struct operation {
 } operations[] = {
 	[KSHAPE_OP_GET]		= { op_get,			PATH | HANDLES },
 	[KSHAPE_OP_SET]		= { op_set,			PATH | WRITES },
-	[KSHAPE_OP_DELETE]	= { op_delete,			PATH | WRITES },
+	[KSHAPE_OP_DELETE]	= { op_delete,			KEYED | WRITES },
 	[KSHAPE_OP_PUSH]	= { op_push,			TARGET | WRITES },
 	[KSHAPE_OP_CLEAR]	= { op_clear,			TARGET | WRITES },
 	[KSHAPE_OP_NEW]		= { op_new,			WRITES },
-	[KSHAPE_OP_CLOSE]	= { op_close },
+	[KSHAPE_OP_CLOSE]	= { op_close,			KSHAPE_F_PREPARED },
 	[KSHAPE_OP_DUMP]	= { op_stream,			PATH },
 	[KSHAPE_OP_INSPECT]	= { op_stream,			PATH },
 	[KSHAPE_OP_RESTRICT]	= { op_restrict,		TARGET },
+	[KSHAPE_OP_DEFINE]	= { kshape_op_define,		KEYED | WRITES | ATTRIBUTES },
+	[KSHAPE_OP_ATTRIBUTES]	= { kshape_op_attributes,	KEYED },
+	[KSHAPE_OP_KEYS]	= { kshape_op_keys,		TARGET | WRITES },
+	[KSHAPE_OP_PROTOTYPE]	= { kshape_op_prototype,	TARGET },
+	[KSHAPE_OP_SET_PROTOTYPE] = { kshape_op_set_prototype,	TARGET | WRITES },
+	[KSHAPE_OP_PREPARE]	= { kshape_op_prepare,		HAS_PATH },
 	[KSHAPE_OP_NEW_ARRAY]	= { kshape_op_new_array,	WRITES | RANGE },
 	[KSHAPE_OP_ARRAY_FROM]	= { kshape_op_array_from,	TARGET | WRITES },
 	[KSHAPE_OP_KIND]	= { kshape_op_kind,		TARGET },
@@ -300,10 +215,33 @@ static const struct operation {
 
 static __always_inline int perform(const struct operation *operation, struct kshape_request *request)
 {
-	int err = (operation->traits & TARGET) == TARGET ? hold_target(request, NULL) : 0;
+	bool keyed = operation->traits & HOLDS_KEYED;
+	int err = 0;
 
+	if (keyed && !kshape_path_has_key(&request->path))
+		return -EINVAL;
+	if (operation->traits & HOLDS)
+		err = hold_target(request, keyed ? &request->key : NULL);
 	err = err ?: INDIRECT_CALL_2(operation->run, op_get, op_set, request);
 	kshape_drop_container(request->client->store, request->target);
+	return err;
+}
+
+static int perform_prepared(const struct operation *operation, struct kshape_request *request)
+{
+	struct kshape_prepared *prepared;
+	int err;
+
+	if (request->op->path_size)
+		return -EINVAL;
+	prepared = kshape_prepared_hold(request->client, request->op->path);
+	if (!prepared)
+		return -EBADF;
+	request->path.at = prepared->at;
+	request->path.end = prepared->end;
+	request->path.sites = prepared->sites;
+	err = perform(operation, request);
+	kshape_prepared_put(prepared);
 	return err;
 }
 
@@ -321,7 +259,8 @@ static noinline int perform_with_copies(const struct operation *operation,
 	err = PTR_ERR_OR_ZERO(request->path.at) ?: kshape_import(&inbox, &request->path.last, true);
 	if (!err) {
 		request->path.end = request->path.at + op->path_size;
-		err = perform(operation, request);
+		err = op->flags & KSHAPE_F_PREPARED ? perform_prepared(operation, request) :
+						      perform(operation, request);
 	}
 	kshape_inbox_empty(&inbox);
 	return err;
@@ -331,7 +270,7 @@ static noinline int explain(struct kshape_request *request, int err)
 {
 	if (err != -ENOENT && err != -ENOTDIR && err != -EDOM && err != -EOPNOTSUPP)
 		return err;
-	return reply(request, (struct kshape_value){
+	return kshape_reply(request, (struct kshape_value){
 		.bits = request->path.here.type,
 		.len = request->path.followed,
 	}) ?: err;
@@ -355,8 +294,8 @@ static __always_inline const struct operation *fetch_op(struct kshape_array_op *
 	if (op->code >= ARRAY_SIZE(operations))
 		return ERR_PTR(-EINVAL);
 	operation = &operations[array_index_nospec(op->code, ARRAY_SIZE(operations))];
-	if (!operation->run || op->flags & ~(operation->traits & HANDLES ? KSHAPE_F_HANDLES : 0) ||
-	    (!(operation->traits & PATH) && (op->path_size || op->key.type)))
+	if (!operation->run || op->flags & ~operation->traits ||
+	    (!(operation->traits & HAS_PATH) && (op->path_size || op->key.type)))
 		return ERR_PTR(-EINVAL);
 	if (!(operation->traits & RANGE) &&
 	    (whole->start | whole->end | whole->values | whole->count | whole->kind))
@@ -379,7 +318,8 @@ static __always_inline int run_op(struct kshape_client *client, struct kshape_op
 		return -EROFS;
 
 	request.path.last = kshape_unchecked(&whole.op.key);
-	if (whole.op.path_size || kshape_needs_cell(request.path.last))
+	if (whole.op.path_size || whole.op.flags & KSHAPE_F_PREPARED ||
+	    kshape_needs_cell(request.path.last))
 		err = perform_with_copies(operation, &request);
 	else
 		err = kshape_import_plain(&request.path.last) ?: perform(operation, &request);

@@ -12,12 +12,21 @@ struct kshape_request {
 	struct kshape_datum __user *result;
 	struct kshape_path path;
 	struct kshape_container *target;	/* held, for an operation that wants one */
+	struct kshape_value key;		/* in the target, likewise */
+};
+
+struct kshape_prepared {
+	struct rcu_head rcu;
+	refcount_t refs;
+	u32 steps;
+	const u8 *at;
+	const u8 *end;
+	struct kshape_site *sites[];
 };
 
 typedef int kshape_op_fn(struct kshape_request *request);
 
-/* op.c */
-int kshape_reply(struct kshape_request *request, struct kshape_value datum);
+/* reply.c */
 int kshape_reply_lent(struct kshape_request *request, struct kshape_value *value, bool handles)
 	__releases(RCU);
 int kshape_reply_new(struct kshape_request *request, struct kshape_container *container);
@@ -28,6 +37,16 @@ int kshape_request_value(struct kshape_request *request, struct kshape_value *va
 kshape_op_fn kshape_op_new_array, kshape_op_array_from, kshape_op_kind, kshape_op_set_length;
 kshape_op_fn kshape_op_take, kshape_op_write_values, kshape_op_slice, kshape_op_with_value;
 kshape_op_fn kshape_op_search, kshape_op_get_range;
+
+/* object_ops.c */
+kshape_op_fn kshape_op_define, kshape_op_attributes, kshape_op_keys, kshape_op_prototype;
+kshape_op_fn kshape_op_set_prototype;
+
+/* prepared.c */
+kshape_op_fn kshape_op_prepare;
+struct kshape_prepared *kshape_prepared_hold(struct kshape_client *client, u64 number);
+void kshape_prepared_put(struct kshape_prepared *prepared);
+int kshape_prepared_close(struct kshape_client *client, u64 number);
 
 /* mapping.c */
 kshape_op_fn kshape_op_mmap;
@@ -40,6 +59,24 @@ static inline struct kshape_outbox kshape_request_outbox(struct kshape_request *
 		.room = request->op->buffer_size,
 		.handles = request->op->flags & KSHAPE_F_HANDLES,
 	};
+}
+
+static __always_inline int kshape_reply(struct kshape_request *request, struct kshape_value datum)
+{
+	u64 __user *result = (u64 __user *)request->result;
+	u64 words[2];
+
+	/* Two stores, which are cheaper than a call to copy them. */
+	memcpy(words, &datum, sizeof(words));
+	if (!user_write_access_begin(result, sizeof(words)))
+		return -EFAULT;
+	unsafe_put_user(words[0], &result[0], fault);
+	unsafe_put_user(words[1], &result[1], fault);
+	user_write_access_end();
+	return 0;
+fault:
+	user_write_access_end();
+	return -EFAULT;
 }
 
 #endif

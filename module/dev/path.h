@@ -3,6 +3,8 @@
 #ifndef KSHAPE_DEV_PATH_H
 #define KSHAPE_DEV_PATH_H
 
+#include <kshape/site.h>
+
 #include "array/array.h"
 #include "dev/client.h"
 #include "dev/wire.h"
@@ -13,7 +15,15 @@ struct kshape_path {
 	struct kshape_value last;	/* one more after those, unless it is absent */
 	struct kshape_value here;	/* lent */
 	u32 followed;
+	struct kshape_site **sites;	/* if it is prepared, one or NULL for each key */
 };
+
+/* Return: The inline cache for the next key, or NULL. */
+static __always_inline struct kshape_site *kshape_path_site(const struct kshape_path *path)
+{
+	return unlikely(path->sites) && path->here.type == KSHAPE_OBJECT ?
+	       path->sites[path->followed] : NULL;
+}
 
 static __always_inline bool kshape_path_has_key(const struct kshape_path *path)
 {
@@ -68,7 +78,10 @@ static __always_inline int kshape_path_follow(struct kshape_path *path, struct k
 			*final = key;
 			break;
 		}
-		next = kshape_get(path->here.container, key);
+		if (kshape_path_site(path))
+			next = kshape_site_get(kshape_path_site(path), path->here.container);
+		else
+			next = kshape_get(path->here.container, key);
 		if (kshape_is_absent(next))
 			return kshape_path_miss(path->here.type, key);
 		path->here = next;

@@ -92,6 +92,10 @@ u8 *kshape_wire_encode(u8 *at, struct kshape_value value)
 	case KSHAPE_ABSENT:
 		*at = KSHAPE_WIRE_END;
 		break;
+	case KSHAPE_WEAKMAP:
+	case KSHAPE_WEAKSET:
+		*at = KSHAPE_WIRE_MAP + value.type - KSHAPE_WEAKMAP;
+		break;
 	default:
 		*at = KSHAPE_WIRE_MAP + value.type - KSHAPE_MAP;
 	}

@@ -1,16 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <linux/log2.h>
-
+/* The tree of shapes. */
 #include "object/shape.h"
-
-#define DESCRIPTORS_MIN 4U
 
 /* One count for all stores, so a cache never mistakes another store's shape for its own. */
 static atomic64_t last_id;
 
-static bool owns_descriptors(const struct kshape_shape *shape)
+static bool adds_property(const struct kshape_shape *shape)
 {
-	return shape->parent && shape->descriptors != shape->parent->descriptors;
+	return shape->edge.name.type == KSHAPE_STRING;
+}
+
+static u64 name_box(const struct kshape_shape *shape)
+{
+	return adds_property(shape) ? kshape_lender(shape->edge.name) : KSHAPE_HOLE;
 }
 
 static struct kshape_shape *alloc_shape(struct kshape_store *store)
@@ -29,20 +31,14 @@ static struct kshape_shape *alloc_shape(struct kshape_store *store)
 	return shape;
 }
 
-static void free_descriptors(struct kshape_store *store, struct kshape_descriptor *descriptors,
-			     u32 room)
-{
-	kshape_free(store, descriptors, room * sizeof(*descriptors));
-}
-
 static void free_shape(struct kshape_shape *shape)
 {
 	struct kshape_store *store = shape->store;
 
-	if (owns_descriptors(shape))
-		free_descriptors(store, shape->descriptors, shape->room);
+	if (shape->parent && shape->descriptors != shape->parent->descriptors)
+		kshape_descriptors_free(shape->parent, shape->descriptors);
 	/* A dictionary that shares the name retires its own reference. */
-	kshape_drop(store, kshape_lender(shape->name));
+	kshape_drop(store, name_box(shape));
 	this_cpu_dec(store->census->shapes);
 	kshape_free(store, shape, sizeof(*shape));
 }
@@ -50,15 +46,16 @@ static void free_shape(struct kshape_shape *shape)
 static void unlink_child(struct kshape_shape *parent, struct kshape_shape *child)
 {
 	lockdep_assert_held(&parent->lock);
-	if (RB_EMPTY_NODE(&child->by_name))
+	if (RB_EMPTY_NODE(&child->by_edge))
 		return;
-	rb_erase(&child->by_name, &parent->children_by_name);
+	rb_erase(&child->by_edge, &parent->children_by_edge);
 	rb_erase(&child->by_id, &parent->children_by_id);
-	RB_CLEAR_NODE(&child->by_name);
-	parent->transitions--;
+	RB_CLEAR_NODE(&child->by_edge);
+	parent->children--;
+	parent->transitions -= adds_property(child);
 }
 
-/* For a reference that no reader could follow.  May sleep. */
+/* For a reference that no reader could follow, or NULL.  May sleep. */
 void kshape_shape_put(struct kshape_shape *shape)
 {
 	while (shape && refcount_dec_and_test(&shape->refs)) {
@@ -68,7 +65,7 @@ void kshape_shape_put(struct kshape_shape *shape)
 			spin_lock(&parent->lock);
 			unlink_child(parent, shape);
 			if (parent->heir == shape)
-				parent->heir = NULL;
+				kshape_descriptors_retract(parent, shape);
 			spin_unlock(&parent->lock);
 		}
 		free_shape(shape);
@@ -76,19 +73,37 @@ void kshape_shape_put(struct kshape_shape *shape)
 	}
 }
 
-static int compare_name(const void *key, const struct rb_node *node)
+static void put_later(struct kshape_reaper *reaper, void *shape)
 {
-	const struct kshape_value *ours = &rb_entry(node, struct kshape_shape, by_name)->name;
-	const struct kshape_value *name = key;
-
-	if (name->len != ours->len)
-		return name->len < ours->len ? -1 : 1;
-	return memcmp(kshape_bytes(name), kshape_bytes(ours), name->len);
+	kshape_shape_put(shape);
 }
 
-static bool name_is_less(struct rb_node *a, const struct rb_node *b)
+/* For a reference that readers could follow, or NULL.  May sleep. */
+void kshape_shape_retire(struct kshape_shape *shape)
 {
-	return compare_name(&rb_entry(a, struct kshape_shape, by_name)->name, b) < 0;
+	if (shape)
+		kshape_defer(shape->store, put_later, shape);
+}
+
+/* A prototype is compared by its address, which is never followed here. */
+static int compare_edge(const void *key, const struct rb_node *node)
+{
+	const struct kshape_edge *a = key, *b = &rb_entry(node, struct kshape_shape, by_edge)->edge;
+
+	if (a->name.type != b->name.type)
+		return a->name.type - b->name.type;
+	if (a->name.len != b->name.len)
+		return a->name.len < b->name.len ? -1 : 1;
+	if (a->attributes != b->attributes)
+		return a->attributes - b->attributes;
+	if (kshape_is_long_string(a->name))
+		return memcmp(a->name.bytes, b->name.bytes, a->name.len);
+	return (a->name.bits > b->name.bits) - (a->name.bits < b->name.bits);
+}
+
+static bool edge_is_less(struct rb_node *a, const struct rb_node *b)
+{
+	return compare_edge(&rb_entry(a, struct kshape_shape, by_edge)->edge, b) < 0;
 }
 
 static u64 id_at(const struct rb_node *node)
@@ -101,69 +116,73 @@ static bool id_is_less(struct rb_node *a, const struct rb_node *b)
 	return id_at(a) < id_at(b);
 }
 
-/* Return: The child that adds @name, held; NULL if one could be made; or -ENOSPC. */
-static struct kshape_shape *find_child(struct kshape_shape *parent, struct kshape_value name)
+/* Return: The child, held; NULL if one could be made; or -ENOSPC. */
+static struct kshape_shape *find_child(struct kshape_shape *parent, const struct kshape_edge *edge)
 {
-	struct rb_node *node = rb_find(&name, &parent->children_by_name, compare_name);
-	struct kshape_shape *child = rb_entry_safe(node, struct kshape_shape, by_name);
+	struct rb_node *node = rb_find(edge, &parent->children_by_edge, compare_edge);
+	struct kshape_shape *child = rb_entry_safe(node, struct kshape_shape, by_edge);
 
 	lockdep_assert_held(&parent->lock);
 	if (child && refcount_inc_not_zero(&child->refs))
 		return child;
 	if (child)
 		unlink_child(parent, child);
-	return parent->transitions < KSHAPE_TRANSITIONS_MAX ? NULL : ERR_PTR(-ENOSPC);
+	if (edge->name.type == KSHAPE_STRING &&
+	    (parent->transitions == KSHAPE_TRANSITIONS_MAX || parent->count == KSHAPE_PROPERTIES_MAX))
+		return ERR_PTR(-ENOSPC);
+	return NULL;
 }
 
-static bool can_extend(const struct kshape_shape *parent)
+/* As find_child(), for a caller without the lock. */
+struct kshape_shape *kshape_shape_child(struct kshape_shape *parent, struct kshape_edge edge)
 {
-	return !parent->heir && parent->count < parent->room;
+	struct kshape_shape *child;
+
+	spin_lock(&parent->lock);
+	child = find_child(parent, &edge);
+	spin_unlock(&parent->lock);
+	return child;
 }
 
-/* Return: Whether it worked, which needs @spare unless the descriptors can be extended. */
 static bool link_child(struct kshape_shape *parent, struct kshape_shape *child,
-		       struct kshape_descriptor *spare, u32 room)
+		       struct kshape_descriptor *spare)
 {
-	lockdep_assert_held(&parent->lock);
-	if (spare) {
-		if (parent->count)
-			memcpy(spare, parent->descriptors, parent->count * sizeof(*spare));
-		child->descriptors = spare;
-		child->room = room;
-	} else if (can_extend(parent)) {
-		child->descriptors = parent->descriptors;
-		child->room = parent->room;
-		parent->heir = child;
-	} else {
+	if (adds_property(child) && !kshape_descriptors_extend(parent, child, spare))
 		return false;
-	}
-	child->descriptors[parent->count].digest = kshape_name_digest(child->name);
-	child->descriptors[parent->count].owner = child;
-	child->count = parent->count + 1;
 	child->parent = kshape_shape_hold(parent);
-	rb_add(&child->by_name, &parent->children_by_name, name_is_less);
+	rb_add(&child->by_edge, &parent->children_by_edge, edge_is_less);
 	rb_add(&child->by_id, &parent->children_by_id, id_is_less);
-	parent->transitions++;
+	parent->children++;
+	parent->transitions += adds_property(child);
 	return true;
 }
 
-static struct kshape_shape *alloc_child(struct kshape_store *store, struct kshape_value name)
+static struct kshape_shape *alloc_child(struct kshape_shape *parent, struct kshape_edge edge)
 {
+	struct kshape_container *prototype = kshape_to_container(edge.name);
 	struct kshape_shape *child;
 	u64 box = KSHAPE_HOLE;
 	int err;
 
-	if (kshape_is_long_string(name)) {
-		err = kshape_key_own(store, name, &box);
+	if (kshape_is_long_string(edge.name)) {
+		err = kshape_key_own(parent->store, edge.name, &box);
 		if (err)
 			return ERR_PTR(err);
-		name = kshape_unpack(box);
+		edge.name = kshape_unpack(box);
 	}
-	child = alloc_shape(store);
-	if (IS_ERR(child))
-		kshape_drop(store, box);
-	else
-		child->name = name;
+	child = alloc_shape(parent->store);
+	if (IS_ERR(child)) {
+		kshape_drop(parent->store, box);
+		return child;
+	}
+	child->edge = edge;
+	child->descriptors = parent->descriptors;
+	child->index_bits = parent->index_bits;
+	child->count = parent->count + adds_property(child);
+	child->depth = parent->depth + 1;
+	child->closed = edge.name.type == KSHAPE_UNDEFINED;
+	child->prototype = prototype ?: parent->prototype;
+	child->prototype_id = prototype ? kshape_id(prototype) : parent->prototype_id;
 	return child;
 }
 
@@ -173,29 +192,30 @@ static void log_transition(const struct kshape_shape *child)
 		.subject = "shape",
 		.from = { "shape", child->parent->layout.shape_id },
 		.to = { "shape", child->layout.shape_id },
-		.cause = "add",
+		.cause = adds_property(child) ? "add" :
+			 child->closed ? "prevent-extensions" : "prototype",
 	};
 
-	kshape_event_set_key(&event, child->name);
+	if (adds_property(child))
+		kshape_event_set_key(&event, child->edge.name);
 	kshape_event_add(&child->store->log, &event);
 }
 
 /* Return: @child, linked; or, if it is freed instead, what find_child() returned or an error. */
 static struct kshape_shape *adopt(struct kshape_shape *parent, struct kshape_shape *child)
 {
-	u32 room = roundup_pow_of_two(max(parent->count + 1U, DESCRIPTORS_MIN));
 	struct kshape_descriptor *spare = NULL;
 	struct kshape_shape *found;
 
 	for (;;) {
 		spin_lock(&parent->lock);
-		found = find_child(parent, child->name);
-		if (!found && link_child(parent, child, spare, room))
+		found = find_child(parent, &child->edge);
+		if (!found && link_child(parent, child, spare))
 			found = child;
 		spin_unlock(&parent->lock);
 		if (found)
 			break;
-		spare = kshape_alloc(parent->store, room * sizeof(*spare));
+		spare = kshape_descriptors_alloc(parent);
 		if (IS_ERR(spare)) {
 			free_shape(child);
 			return ERR_CAST(spare);
@@ -204,28 +224,23 @@ static struct kshape_shape *adopt(struct kshape_shape *parent, struct kshape_sha
 	if (found == child) {
 		log_transition(child);
 	} else {
-		free_descriptors(parent->store, spare, room);
+		kshape_descriptors_free(parent, spare);
 		free_shape(child);
 	}
 	return found;
 }
 
 /*
- * Follow or make the transition that adds @name, a string that @parent lacks.  May sleep.
+ * Follow or make a transition.  A name must be one that @parent lacks.  May sleep.
  * Return: The child, held, or an error pointer: -ENOSPC if only a dictionary will do.
  */
-struct kshape_shape *kshape_shape_add(struct kshape_shape *parent, struct kshape_value name)
+struct kshape_shape *kshape_shape_follow(struct kshape_shape *parent, struct kshape_edge edge)
 {
-	struct kshape_shape *child;
+	struct kshape_shape *child = kshape_shape_child(parent, edge);
 
-	if (parent->count == KSHAPE_PROPERTIES_MAX)
-		return ERR_PTR(-ENOSPC);
-	spin_lock(&parent->lock);
-	child = find_child(parent, name);
-	spin_unlock(&parent->lock);
 	if (child)
 		return child;
-	child = alloc_child(parent->store, name);
+	child = alloc_child(parent, edge);
 	return IS_ERR(child) ? child : adopt(parent, child);
 }
 
@@ -252,15 +267,15 @@ struct kshape_shape *kshape_shape_seek(struct kshape_store *store, struct kshape
 {
 	struct kshape_shape *shape = kshape_shape_hold(store->empty_shape);
 
-	while (shape && shape->count < path->depth) {
-		struct kshape_shape *next = child_from(shape, path->ids[shape->count]);
+	while (shape && shape->depth < path->depth) {
+		struct kshape_shape *next = child_from(shape, path->ids[shape->depth]);
 
-		if (next && next->layout.shape_id != path->ids[shape->count]) {
-			path->ids[shape->count] = next->layout.shape_id;
-			path->depth = next->count;
+		if (next && next->layout.shape_id != path->ids[shape->depth]) {
+			path->ids[shape->depth] = next->layout.shape_id;
+			path->depth = next->depth;
 		} else if (!next && shape->parent) {
-			path->ids[shape->count - 1]++;
-			path->depth = shape->count;
+			path->ids[shape->depth - 1]++;
+			path->depth = shape->depth;
 			next = kshape_shape_hold(shape->parent);
 		}
 		kshape_shape_put(shape);
@@ -275,7 +290,7 @@ u32 kshape_shape_objects(struct kshape_shape *shape)
 	int objects;
 
 	spin_lock(&shape->lock);
-	objects = refcount_read(&shape->refs) - shape->transitions - (shape->parent ? 1 : 2);
+	objects = refcount_read(&shape->refs) - shape->children - (shape->parent ? 1 : 2);
 	spin_unlock(&shape->lock);
 	return max(objects, 0);
 }

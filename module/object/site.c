@@ -1,52 +1,263 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Inline caches: their life, and the reads that the inline path leaves over. */
-#include <kshape/site.h>
+/* Inline caches: their life, and all that the inline path leaves over. */
+#include <linux/mm.h>
+#include <linux/slab.h>
 
-#include "object/object.h"
+#include "object/site.h"
 
 /* It fits no shape, and no body either. */
-#define UNINITIALISED U64_MAX
+#define WAY_EMPTY	U64_MAX
+/* The shape lacks the name.  The inline path never takes such a way. */
+#define WAY_LACKS	BIT_ULL(63)
+
+#define PRIMARY_BITS	11
+#define SECONDARY_BITS	9
 
 static_assert(KSHAPE_PROPERTIES_MAX <= 1 << KSHAPE_WAY_OFFSET_BITS);
 
-static void free_site(struct kshape_reaper *reaper, void *item)
+/*
+ * Ways that megamorphic sites share, by shape and name.  An entry does not say which
+ * name it is for, so it is checked against the shape; no race can then do harm.
+ */
+struct stub_cache {
+	u64 primary[1 << PRIMARY_BITS];
+	u64 secondary[1 << SECONDARY_BITS];
+};
+
+static struct stub_cache __percpu *stub_caches;
+
+int kshape_sites_init(void)
 {
-	struct kshape_site *site = item;
+	stub_caches = alloc_percpu(struct stub_cache);
+	return stub_caches ? 0 : -ENOMEM;
+}
+
+void kshape_sites_exit(void)
+{
+	rcu_barrier();
+	free_percpu(stub_caches);
+}
+
+static u64 shape_of(u64 way)
+{
+	return (way & ~WAY_LACKS) >> KSHAPE_WAY_OFFSET_BITS;
+}
+
+static u64 way_for(const struct kshape_shape *shape, int offset)
+{
+	return shape->layout.shape_id << KSHAPE_WAY_OFFSET_BITS | (offset < 0 ? WAY_LACKS : offset);
+}
+
+static __always_inline bool way_has(u64 way, const struct kshape_shape *shape,
+				    struct kshape_value name)
+{
+	return way >> KSHAPE_WAY_OFFSET_BITS == shape->layout.shape_id &&
+	       kshape_shape_has_at(shape, (u8)way, name);
+}
+
+static u64 *secondary_for(struct stub_cache *cache, u32 index, u64 shape_id)
+{
+	return &cache->secondary[hash_64(shape_id << PRIMARY_BITS | index, SECONDARY_BITS)];
+}
+
+static int find_in_stubs(const struct kshape_shape *shape, struct kshape_value name,
+			 enum kshape_miss *miss)
+{
+	u64 id = shape->layout.shape_id, way, second;
+	u32 index = hash_64(kshape_name_digest(name) * GOLDEN_RATIO_64 + id, PRIMARY_BITS);
+	struct stub_cache *cache = raw_cpu_ptr(stub_caches);
+	int offset;
+
+	way = READ_ONCE(cache->primary[index]);
+	if (way_has(way, shape, name))
+		return (u8)way;
+	second = READ_ONCE(*secondary_for(cache, index, id));
+	if (way_has(second, shape, name))
+		return (u8)second;
+
+	offset = kshape_shape_find(shape, shape->count, name);
+	*miss = *miss ?: offset < 0 ? KSHAPE_MISS_ABSENT : KSHAPE_MISS_STUB_CACHE;
+	if (offset >= 0) {
+		if (way)
+			WRITE_ONCE(*secondary_for(cache, index, shape_of(way)), way);
+		WRITE_ONCE(cache->primary[index], way_for(shape, offset));
+	}
+	return offset;
+}
+
+static void go_megamorphic(struct kshape_site *site, enum kshape_miss why, enum kshape_miss *miss)
+{
+	WRITE_ONCE(site->megamorphic, true);
+	*miss = why;
+}
+
+/* Return: Whether one of @ways has, or now learns, the answer in *@offset. */
+static __always_inline bool find_in_ways(u64 *ways, const struct kshape_shape *shape,
+					 struct kshape_value name, int *offset, bool *learnt)
+{
+	unsigned int i;
+
+	for (i = 0; i < KSHAPE_SITE_WAYS; i++) {
+		u64 way = READ_ONCE(ways[i]);
+
+		if (unlikely(way == WAY_EMPTY)) {
+			*learnt = true;
+			way = way_for(shape, kshape_shape_find(shape, shape->count, name));
+			cmpxchg(&ways[i], WAY_EMPTY, way);
+			way = READ_ONCE(ways[i]);
+		}
+		if (shape_of(way) == shape->layout.shape_id) {
+			*offset = way & WAY_LACKS ? -1 : (u8)way;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A keyed site caches one name.  It knows that name only by a hash, so it checks each answer. */
+static int check_key(const struct kshape_shape *shape, struct kshape_value name, int offset,
+		     enum kshape_miss *miss)
+{
+	if (offset >= 0 && kshape_shape_has_at(shape, offset, name))
+		return offset;
+	*miss = *miss ?: KSHAPE_MISS_ABSENT;
+	return kshape_shape_find(shape, shape->count, name);
+}
+
+static void note_key(struct kshape_site *site, struct kshape_value name, enum kshape_miss *miss)
+{
+	u64 hash = kshape_name_digest(name) * GOLDEN_RATIO_64 | 1;
+	u64 first = READ_ONCE(site->first_name) ?: cmpxchg(&site->first_name, 0, hash);
+
+	if (first && first != hash)
+		go_megamorphic(site, KSHAPE_MISS_SECOND_NAME, miss);
+}
+
+/* Return: The offset of @name in @shape, or -1.  *@miss is set if that took a search. */
+static __always_inline int find(struct kshape_site *site, const struct kshape_shape *shape,
+				struct kshape_value name, bool inherited, enum kshape_miss *miss)
+{
+	bool keyed = kshape_is_absent(site->name), learnt = false;
+	int offset;
+
+	if (keyed && !READ_ONCE(site->megamorphic))
+		note_key(site, name, miss);
+	if (READ_ONCE(site->megamorphic))
+		return find_in_stubs(shape, name, miss);
+	if (!find_in_ways(inherited ? site->prototype_ways : site->ways, shape, name, &offset,
+			  &learnt)) {
+		if (!inherited)
+			go_megamorphic(site, KSHAPE_MISS_TOO_MANY_SHAPES, miss);
+		return find_in_stubs(shape, name, miss);
+	}
+	if (unlikely(learnt) && !*miss)
+		*miss = inherited ? KSHAPE_MISS_PROTOTYPE :
+			READ_ONCE(site->ways[1]) == WAY_EMPTY ? KSHAPE_MISS_FIRST_USE :
+								KSHAPE_MISS_NEW_SHAPE;
+	return keyed ? check_key(shape, name, offset, miss) : offset;
+}
+
+/* For a write, which goes to the object itself. */
+int kshape_site_find(struct kshape_site *site, const struct kshape_shape *shape,
+		     struct kshape_value name)
+{
+	enum kshape_miss miss = KSHAPE_MISS_NONE;
+	int offset = find(site, shape, name, false, &miss);
+
+	kshape_site_count(site, miss);
+	return offset;
+}
+
+/* Each prototype is asked by the shape that it has now, so no change needs to tell the sites. */
+struct kshape_value kshape_site_load(struct kshape_site *site, struct kshape_container *object,
+				     struct kshape_value name)
+{
+	struct kshape_value value = kshape_absent();
+	enum kshape_miss miss = KSHAPE_MISS_NONE;
+	struct kshape_container *holder = object;
+
+	kshape_assert_reader();
+	while (holder && kshape_is_absent(value)) {
+		struct kshape_view view = kshape_object_view(kshape_as_object(holder));
+
+		if (likely(view.shape)) {
+			int offset = find(site, view.shape, name, holder != object, &miss);
+
+			if (offset >= 0)
+				value = kshape_unpack(READ_ONCE(view.slots[offset]));
+		} else {
+			miss = miss ?: KSHAPE_MISS_DICTIONARY;
+			value = kshape_map_get_any(view.body->dictionary->values, name);
+		}
+		holder = kshape_view_prototype(view);
+	}
+	kshape_site_count(site, miss);
+	return value;
+}
+
+/* The rest of kshape_site_get(). */
+struct kshape_value __kshape_site_get(struct kshape_site *site, struct kshape_container *object)
+{
+	struct kshape_view view = kshape_object_view(kshape_as_object(object));
+	unsigned int i;
+
+	if (unlikely(kshape_is_absent(site->name)))
+		return kshape_absent();
+	for (i = 0; view.shape && i < KSHAPE_SITE_WAYS; i++) {
+		u64 way = READ_ONCE(site->ways[i]);
+
+		if (way >> KSHAPE_WAY_OFFSET_BITS == view.shape->layout.shape_id) {
+			kshape_site_count(site, KSHAPE_MISS_NONE);
+			return kshape_unpack(READ_ONCE(view.slots[(u8)way]));
+		}
+	}
+	return kshape_site_load(site, object, site->name);
+}
+EXPORT_SYMBOL_GPL(__kshape_site_get);
+
+static void free_site(struct rcu_head *rcu)
+{
+	struct kshape_site *site = container_of(rcu, struct kshape_site, rcu);
 
 	free_percpu(site->counts);
-	kshape_free(site->store, site, struct_size(site, bytes, site->name.len));
+	kvfree(site);
 }
 
 /**
- * kshape_site_create() - make an inline cache for reading one property
- * @store: the store whose objects it will read, and whose debugfs lists it
- * @name: the property's name, a string, which is copied
+ * kshape_site_create() - make an inline cache
+ * @store: the store whose objects it is for, and whose debugfs lists it
+ * @name: the property's name, a string, which is copied; or %KSHAPE_ABSENT for a keyed
+ *	  site, which is for kshape_site_get_key() and kshape_site_set_key()
+ *
+ * A site is its maker's memory and not the store's, so a reader cannot fill the store.
  *
  * Context: Process context.  May sleep.
- * Return: The site, for kshape_site_destroy(), or an error pointer: -EDOM if
- * @name is no string, -ENAMETOOLONG, -EDQUOT or -ENOMEM.
+ * Return: The site, for kshape_site_destroy(), or an error pointer: -EDOM for any
+ * other @name, -ENAMETOOLONG or -ENOMEM.
  */
 struct kshape_site *kshape_site_create(struct kshape_store *store, struct kshape_value name)
 {
 	struct kshape_site *site;
 	int err = -ENOMEM;
 
-	if (name.type != KSHAPE_STRING)
+	if (name.type != KSHAPE_STRING && !kshape_is_absent(name))
 		return ERR_PTR(-EDOM);
 	if (name.len > KSHAPE_KEY_MAX)
 		return ERR_PTR(-ENAMETOOLONG);
-	site = kshape_alloc(store, struct_size(site, bytes, name.len));
-	if (IS_ERR(site))
-		return site;
-	site->way = UNINITIALISED;
+	site = kvzalloc(struct_size(site, bytes, name.len), GFP_KERNEL_ACCOUNT);
+	if (!site)
+		return ERR_PTR(-ENOMEM);
+	memset64(site->ways, WAY_EMPTY, KSHAPE_SITE_WAYS);
+	memset64(site->prototype_ways, WAY_EMPTY, KSHAPE_SITE_WAYS);
 	site->store = store;
-	memcpy(site->bytes, kshape_bytes(&name), name.len);
-	site->name = kshape_string(site->bytes, name.len);
+	if (!kshape_is_absent(name))
+		site->name = kshape_string(memcpy(site->bytes, kshape_bytes(&name), name.len),
+					   name.len);
 	site->counts = alloc_percpu_gfp(struct kshape_site_counts, GFP_KERNEL_ACCOUNT);
 	if (site->counts)
 		err = xa_alloc(&store->sites, &site->id, site, xa_limit_31b, GFP_KERNEL);
 	if (err) {
-		free_site(NULL, site);
+		free_site(&site->rcu);
 		return ERR_PTR(err);
 	}
 	return site;
@@ -59,14 +270,14 @@ EXPORT_SYMBOL_GPL(kshape_site_create);
  *
  * Read sections that have already begun may go on using it.
  *
- * Context: Process context.  May sleep.
+ * Context: Process context.
  */
 void kshape_site_destroy(struct kshape_site *site)
 {
 	if (!site)
 		return;
 	xa_erase(&site->store->sites, site->id);
-	kshape_defer(site->store, free_site, site);
+	call_rcu(&site->rcu, free_site);
 }
 EXPORT_SYMBOL_GPL(kshape_site_destroy);
 
@@ -79,12 +290,18 @@ EXPORT_SYMBOL_GPL(kshape_site_destroy);
  */
 void kshape_site_info(const struct kshape_site *site, struct kshape_site_info *info)
 {
-	u64 way = READ_ONCE(site->way);
 	int cpu;
 
-	*info = (struct kshape_site_info){
-		.shape = way == UNINITIALISED ? 0 : way >> KSHAPE_WAY_OFFSET_BITS,
-	};
+	*info = (struct kshape_site_info){ .last_miss = READ_ONCE(site->last_miss) };
+	for (; info->count < KSHAPE_SITE_WAYS; info->count++) {
+		u64 way = READ_ONCE(site->ways[info->count]);
+
+		if (way == WAY_EMPTY)
+			break;
+		info->shapes[info->count] = shape_of(way);
+	}
+	info->state = READ_ONCE(site->megamorphic) ? KSHAPE_MEGAMORPHIC :
+						     min_t(u32, info->count, KSHAPE_POLYMORPHIC);
 	for_each_possible_cpu(cpu) {
 		info->hits += data_race(per_cpu_ptr(site->counts, cpu)->hits);
 		info->misses += data_race(per_cpu_ptr(site->counts, cpu)->misses);
@@ -92,24 +309,28 @@ void kshape_site_info(const struct kshape_site *site, struct kshape_site_info *i
 }
 EXPORT_SYMBOL_GPL(kshape_site_info);
 
-/* The rest of kshape_site_get(): objects with a body, and misses. */
-struct kshape_value __kshape_site_get(struct kshape_site *site, struct kshape_container *object)
+const char *kshape_site_state_name(enum kshape_site_state state)
 {
-	struct kshape_view view = kshape_object_view(kshape_as_object(object));
-	u64 way = READ_ONCE(site->way);
-	int offset;
+	static const char *const names[] = {
+		"uninitialised", "monomorphic", "polymorphic", "megamorphic",
+	};
 
-	kshape_assert_reader();
-	if (view.shape && __kshape_way_fits(way, &view.shape->layout))
-		return __kshape_site_hit(site, way, view.slots);
-
-	raw_cpu_inc(site->counts->misses);
-	if (!view.shape)
-		return kshape_map_get_any(view.body->dictionary, site->name);
-	offset = kshape_shape_find(view.shape, view.shape->count, site->name);
-	if (offset < 0)
-		return kshape_absent();
-	WRITE_ONCE(site->way, view.shape->layout.shape_id << KSHAPE_WAY_OFFSET_BITS | offset);
-	return kshape_unpack(READ_ONCE(view.slots[offset]));
+	return names[state];
 }
-EXPORT_SYMBOL_GPL(__kshape_site_get);
+
+const char *kshape_miss_name(enum kshape_miss miss)
+{
+	static const char *const names[] = {
+		[KSHAPE_MISS_NONE] = "-",
+		[KSHAPE_MISS_FIRST_USE] = "first-use",
+		[KSHAPE_MISS_NEW_SHAPE] = "new-shape",
+		[KSHAPE_MISS_TOO_MANY_SHAPES] = "too-many-shapes",
+		[KSHAPE_MISS_SECOND_NAME] = "second-name",
+		[KSHAPE_MISS_STUB_CACHE] = "not-in-stub-cache",
+		[KSHAPE_MISS_PROTOTYPE] = "new-prototype-shape",
+		[KSHAPE_MISS_DICTIONARY] = "dictionary",
+		[KSHAPE_MISS_ABSENT] = "absent",
+	};
+
+	return names[miss];
+}

@@ -1,289 +1,222 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Assigning, defining and deleting properties, by JavaScript's rules in strict mode. */
+#include "object/change.h"
+#include "object/site.h"
+
+static bool inherits_nonwritable(struct kshape_view view, struct kshape_value name)
+{
+	struct kshape_container *holder;
+	struct kshape_value value;
+
+	while ((holder = kshape_view_prototype(view))) {
+		int attributes;
+
+		view = kshape_object_view(kshape_as_object(holder));
+		attributes = kshape_view_own(view, name, &value);
+		if (attributes >= 0)
+			return attributes & KSHAPE_NONWRITABLE;
+	}
+	return false;
+}
+
+static bool keeps_value(const struct kshape_write *write, struct kshape_value value)
+{
+	struct kshape_value given = kshape_unpack(write->word);
+
+	return kshape_is_absent(given) || (given.type == value.type && kshape_equal(given, value));
+}
+
 /*
- * An object's writers.  They prepare a change with no lock held, then commit it
- * under a spinlock if the shape is still the one that they saw.
+ * Under rcu_read_lock(), judge a write to a property that has @attributes and @value, or
+ * that is not there if @attributes is negative.  Return: Its new attributes, or -EPERM.
  */
-#include <linux/hash.h>
-
-#include "object/object.h"
-
-#define LOCK_BITS 8
-
-/* Objects have no room for a lock of their own.  Nobody holds two of these. */
-static struct {
-	spinlock_t lock;	/* guards the layout and slots of the objects that hash here */
-} ____cacheline_aligned_in_smp object_locks[1 << LOCK_BITS];
-
-/* A change of layout.  It owns all that it points to; a commit swaps in what is displaced. */
-struct change {
-	struct kshape_shape *from;
-	u32 capacity;			/* that the object had with @from */
-	struct kshape_shape *to;	/* NULL for a dictionary */
-	struct kshape_body *body;	/* NULL to add in place */
-	u64 word;			/* the value to add, or the one removed */
-};
-
-void kshape_object_locks_init(void)
+int kshape_write_permit(struct kshape_write *write, struct kshape_view view, int attributes,
+			struct kshape_value value)
 {
-	unsigned int i;
-
-	for (i = 0; i < BIT(LOCK_BITS); i++)
-		spin_lock_init(&object_locks[i].lock);
-}
-
-static spinlock_t *lock_of(const struct kshape_object *object)
-{
-	return &object_locks[hash_ptr(object, LOCK_BITS)].lock;
-}
-
-static void free_body(struct kshape_reaper *reaper, void *body)
-{
-	kshape_body_free(reaper->store, body);
-}
-
-static void put_shape(struct kshape_reaper *reaper, void *shape)
-{
-	kshape_shape_put(shape);
-}
-
-static void fill_body(struct kshape_body *body, struct kshape_view view, struct kshape_shape *to)
-{
-	u32 i;
-
-	body->shape = to;
-	if (to) {
-		memcpy(body->slots, view.slots, min(to->count, view.shape->count) * sizeof(u64));
-		return;
+	if (attributes < 0) {
+		if (kshape_view_closed(view) ||
+		    (!write->defines && inherits_nonwritable(view, write->name)))
+			return -EPERM;
+		write->word = write->word ?: kshape_oddball_word(kshape_undefined());
+		return write->attributes;
 	}
-	for (i = 0; i < view.shape->count; i++)
-		kshape_map_private_table(body->dictionary)->entries[i].value = view.slots[i];
+	if (!write->defines)
+		return attributes & KSHAPE_NONWRITABLE ? -EPERM : attributes;
+	if (!(attributes & KSHAPE_NONCONFIGURABLE))
+		return write->attributes;
+	/* All that may still change is that it stops being writable. */
+	if (write->attributes != attributes && write->attributes != (attributes | KSHAPE_NONWRITABLE))
+		return -EPERM;
+	return attributes & KSHAPE_NONWRITABLE && !keeps_value(write, value) ? -EPERM :
+									       write->attributes;
 }
 
-/* Return: 0, or -EAGAIN if another writer came first. */
-static int commit_change(struct kshape_object *object, struct change *change)
+/* If it succeeds, the write's word is the one displaced.  Ends the read section. */
+static int write_shaped(struct kshape_object *object, struct kshape_view view,
+			struct kshape_write *write)
+	__releases(RCU)
 {
-	struct kshape_shape *from = change->from, *to = change->to;
-	struct kshape_body *body = change->body;
-	bool adds = to && to->parent == from;
-	struct kshape_view view;
+	int offset = write->site ? kshape_site_find(write->site, view.shape, write->name) :
+				   kshape_shape_find(view.shape, view.shape->count, write->name);
+	int before = offset < 0 ? -ENOENT : kshape_owner(view.shape, offset)->edge.attributes;
+	struct kshape_value value = kshape_absent();
+	struct kshape_change change;
+	int after, err;
 
-	spin_lock_bh(lock_of(object));
-	view = kshape_object_view(object);
-	if (view.shape != from || kshape_view_capacity(object, view) != change->capacity) {
-		spin_unlock_bh(lock_of(object));
-		return -EAGAIN;
-	}
-	if (body)
-		fill_body(body, view, to);
-	if (adds)
-		(body ? body->slots : view.slots)[from->count] = change->word;
-	else if (to)
-		change->word = view.slots[to->count];
-
-	/* These pair with kshape_object_view() and kshape_site_get(). */
-	if (body)
-		smp_store_release(&object->layout, &body->layout);	/* see above */
-	else if (view.body)
-		smp_store_release(&view.body->shape, to);		/* see above */
-	else
-		smp_store_release(&object->layout, &to->layout);	/* see above */
-	spin_unlock_bh(lock_of(object));
-
-	if (body && view.body)
-		kshape_defer(from->store, free_body, view.body);
-	/* Readers may still use the old shape, which only a child keeps alive. */
-	if (adds)
-		kshape_shape_put(from);
-	else
-		kshape_defer(from->store, put_shape, from);
-	change->to = NULL;
-	change->body = NULL;
-	return 0;
-}
-
-static void end_change(struct change *change)
-{
-	struct kshape_store *store = change->from->store;
-
-	if (change->body && change->body->dictionary)
-		kshape_drop_container(store, &change->body->dictionary->container);
-	kshape_body_free(store, change->body);
-	kshape_shape_put(change->to);
-	kshape_shape_put(change->from);
-}
-
-static int prepare_body(struct change *change, u32 capacity, enum kshape_budget budget)
-{
-	struct kshape_body *body = kshape_body_alloc(change->from->store, capacity, budget);
-
-	if (IS_ERR(body))
-		return PTR_ERR(body);
-	change->body = body;
-	return 0;
-}
-
-static int become_dictionary(struct kshape_object *object, struct change *change,
-			     const char *cause, enum kshape_budget budget)
-{
-	struct kshape_shape *shape = change->from;
-	struct kshape_store *store = shape->store;
-	struct kshape_map *dictionary;
-	u32 offset;
-	int err;
-
-	err = prepare_body(change, 0, budget);
-	if (err)
+	if (offset >= 0 && write->defines)
+		value = kshape_unpack(READ_ONCE(view.slots[offset]));
+	after = kshape_write_permit(write, view, before, value);
+	if (after < 0 || after == before) {
+		err = min(after, 0);
+		if (!err && write->word != KSHAPE_HOLE &&
+		    !kshape_update_slot(object, view.shape, offset, &write->word))
+			err = -EAGAIN;
+		rcu_read_unlock();
 		return err;
-	dictionary = kshape_map_create(store, KSHAPE_OBJECT, shape->count, budget);
-	if (IS_ERR(dictionary))
-		return PTR_ERR(dictionary);
-	change->body->dictionary = dictionary;
-	for (offset = 0; offset < shape->count; offset++)
-		kshape_map_preset(dictionary, kshape_shape_name(shape, offset));
+	}
 
-	/* A listing shows keys and figures but no values, so filling those in is safe. */
-	err = kshape_container_list(store, &dictionary->container) ?: commit_change(object, change);
-	if (!err)
-		kshape_event_add(&store->log, &(struct kshape_event){
-			.subject = "object",
-			.id = kshape_id(&dictionary->container),
-			.from = { "shape", shape->layout.shape_id },
-			.to.name = "dictionary",
-			.cause = cause,
-		});
+	change = kshape_change_begin(object, view);
+	rcu_read_unlock();
+	change.word = write->word;
+	change.offset = offset;
+	if (offset < 0)
+		err = kshape_change_add(&change, (struct kshape_edge){ write->name, after });
+	else
+		err = kshape_change_remake(&change, (struct kshape_recipe){ .redefine = true,
+									    .attributes = after });
+	write->word = change.word;
 	return err;
 }
 
-/* Return: 0 if it took over the word, -EAGAIN to start again, or an error. */
-static int add_property(struct kshape_object *object, struct change *change,
-			struct kshape_value name)
+/* If the word could close a cycle, that must have been noted. */
+int kshape_object_write(struct kshape_store *store, struct kshape_object *object,
+			struct kshape_write *write)
 {
-	struct kshape_shape *to = kshape_shape_add(change->from, name);
-	u32 count = change->from->count;
-	int err = 0;
-
-	if (to == ERR_PTR(-ENOSPC))
-		return become_dictionary(object, change, count == KSHAPE_PROPERTIES_MAX ?
-					 "too-many-properties" : "too-many-transitions",
-					 KSHAPE_WITHIN_QUOTA) ?: -EAGAIN;
-	if (IS_ERR(to))
-		return PTR_ERR(to);
-	change->to = to;
-	if (count == change->capacity)
-		err = prepare_body(change, min(count * 2 + 4, (u32)KSHAPE_PROPERTIES_MAX),
-				   KSHAPE_WITHIN_QUOTA);
-	return err ?: commit_change(object, change);
-}
-
-/* Return: 0, -EAGAIN to start again, or an error. */
-static int remove_property(struct kshape_object *object, struct change *change, u32 offset)
-{
-	struct kshape_shape *from = change->from;
+	u64 word = write->word;
 	int err;
-
-	if (offset != from->count - 1)
-		return become_dictionary(object, change, "delete", KSHAPE_OVERDRAW) ?: -EAGAIN;
-	change->to = kshape_shape_hold(from->parent);
-	err = prepare_body(change, from->count, KSHAPE_OVERDRAW) ?: commit_change(object, change);
-	if (!err)
-		kshape_retire(from->store, change->word);
-	return err;
-}
-
-/* Return: Whether the object is still in @shape, so that *@word has been swapped. */
-static bool update_slot(struct kshape_object *object, const struct kshape_shape *shape, u32 offset,
-			u64 *word)
-{
-	struct kshape_view view;
-
-	spin_lock_bh(lock_of(object));
-	view = kshape_object_view(object);
-	if (view.shape == shape)
-		*word = kshape_word_replace(&view.slots[offset], *word);
-	spin_unlock_bh(lock_of(object));
-	return view.shape == shape;
-}
-
-static struct change begin_change(struct kshape_object *object, struct kshape_view view, u64 word)
-{
-	return (struct change){
-		.from = kshape_shape_hold(view.shape),
-		.capacity = kshape_view_capacity(object, view),
-		.word = word,
-	};
-}
-
-/* Takes over @word, even if it fails.  If that could close a cycle, the object must be listed. */
-int kshape_object_store(struct kshape_store *store, struct kshape_object *object,
-			struct kshape_value name, u64 word)
-{
-	struct kshape_view view;
-	struct change change;
-	int offset, err;
 
 	do {
+		struct kshape_view view;
+
+		write->word = word;
 		rcu_read_lock();
 		view = kshape_object_view(object);
 		if (!view.shape) {
 			rcu_read_unlock();
-			return kshape_map_store(view.body->dictionary, name, word);
+			if (write->site)
+				kshape_site_count(write->site, KSHAPE_MISS_DICTIONARY);
+			return kshape_dictionary_write(view, write);
 		}
-		offset = kshape_shape_find(view.shape, view.shape->count, name);
-		if (offset >= 0) {
-			err = update_slot(object, view.shape, offset, &word) ? 0 : -EAGAIN;
-			rcu_read_unlock();
-			if (!err)
-				kshape_retire(store, word);
-			continue;
-		}
-		change = begin_change(object, view, word);
-		rcu_read_unlock();
-		err = add_property(object, &change, name);
-		end_change(&change);
+		err = write_shaped(object, view, write);
 	} while (err == -EAGAIN);
 
 	if (err)
 		kshape_drop(store, word);
+	else
+		kshape_retire(store, write->word);
 	return err;
 }
 
-int kshape_object_set(struct kshape_object *object, struct kshape_value key,
+/* Make @write, which has no word yet, with a caller's value. */
+int kshape_object_set(struct kshape_object *object, struct kshape_write *write,
 		      struct kshape_value value)
 {
 	struct kshape_store *store = kshape_store_of(&object->container);
 	int err = 0;
-	u64 word;
 
-	if (key.type != KSHAPE_STRING)
+	if (write->name.type != KSHAPE_STRING)
 		return -EDOM;
-	if (key.len > KSHAPE_KEY_MAX)
+	if (write->name.len > KSHAPE_KEY_MAX)
 		return -ENAMETOOLONG;
-	if (kshape_is_container_type(value.type))
-		err = kshape_container_list(store, &object->container);
-	return err ?: kshape_pack(store, value, &word) ?:
-		      kshape_object_store(store, object, key, word);
+	if (!write->defines || !kshape_is_absent(value))
+		err = kshape_note_link(store, &object->container, value) ?:
+		      kshape_pack(store, value, &write->word);
+	return err ?: kshape_object_write(store, object, write);
 }
+
+/**
+ * kshape_object_define() - give an own property a value and attributes
+ * @object: the object
+ * @name: a string
+ * @value: any value; %KSHAPE_ABSENT keeps the old one, or gives a new property undefined
+ * @attributes: any of %KSHAPE_NONWRITABLE, %KSHAPE_NONENUMERABLE and %KSHAPE_NONCONFIGURABLE
+ *
+ * Context: Process context.  May sleep.
+ * Return: 0, -EPERM where JavaScript's defineProperty() would throw, or an error as
+ * from kshape_set().
+ */
+int kshape_object_define(struct kshape_container *object, struct kshape_value name,
+			 struct kshape_value value, unsigned int attributes)
+{
+	struct kshape_write write = { .name = name, .defines = true, .attributes = attributes };
+
+	if (!kshape_is_object(object))
+		return -EOPNOTSUPP;
+	if (attributes & ~KSHAPE_ATTRIBUTES)
+		return -EINVAL;
+	return kshape_object_set(kshape_as_object(object), &write, value);
+}
+EXPORT_SYMBOL_GPL(kshape_object_define);
 
 int kshape_object_delete(struct kshape_object *object, struct kshape_value key)
 {
-	struct kshape_view view;
-	struct change change;
+	struct kshape_change change;
+	struct kshape_store *store;
 	int offset, err;
 
 	if (key.type != KSHAPE_STRING)
 		return -EDOM;
 	do {
+		struct kshape_view view;
+
 		rcu_read_lock();
 		view = kshape_object_view(object);
-		offset = view.shape ? kshape_shape_find(view.shape, view.shape->count, key) : -1;
-		if (offset < 0) {
+		if (!view.shape) {
 			rcu_read_unlock();
-			return view.shape ? -ENOENT : kshape_map_delete(view.body->dictionary, key);
+			return kshape_dictionary_delete(view.body->dictionary, key);
 		}
-		change = begin_change(object, view, KSHAPE_HOLE);
+		offset = kshape_shape_find(view.shape, view.shape->count, key);
+		if (offset < 0 ||
+		    kshape_owner(view.shape, offset)->edge.attributes & KSHAPE_NONCONFIGURABLE) {
+			rcu_read_unlock();
+			return offset < 0 ? -ENOENT : -EPERM;
+		}
+		store = view.shape->store;
+		change = kshape_change_begin(object, view);
 		rcu_read_unlock();
-		err = remove_property(object, &change, offset);
-		end_change(&change);
+		change.offset = offset;
+		err = kshape_change_remove(&change);
 	} while (err == -EAGAIN);
+
+	if (!err)
+		kshape_retire(store, change.word);
 	return err;
+}
+
+/* Return: The level that it now has, or an error. */
+int kshape_object_restrict(struct kshape_object *object, u32 integrity)
+{
+	struct kshape_recipe recipe = { .close = true };
+	int err = integrity == KSHAPE_EXTENSIBLE ? 0 : -EAGAIN;
+
+	if (integrity >= KSHAPE_SEALED)
+		recipe.forced |= KSHAPE_NONCONFIGURABLE;
+	if (integrity == KSHAPE_FROZEN)
+		recipe.forced |= KSHAPE_NONWRITABLE;
+	while (err == -EAGAIN) {
+		struct kshape_change change;
+		struct kshape_view view;
+
+		rcu_read_lock();
+		view = kshape_object_view(object);
+		if (!view.shape) {
+			rcu_read_unlock();
+			kshape_dictionary_restrict(view.body->dictionary, recipe.forced);
+			return kshape_object_integrity(object);
+		}
+		change = kshape_change_begin(object, view);
+		rcu_read_unlock();
+		err = kshape_change_remake(&change, recipe);
+	}
+	return err ?: kshape_object_integrity(object);
 }

@@ -8,7 +8,7 @@
 #define LOOKUP_GROUP 32U
 
 static_assert(offsetof(struct kshape_map, dead_link) == KSHAPE_DEAD_LINK_OFFSET);
-static_assert((KSHAPE_MAP | 1) == KSHAPE_SET);
+static_assert(KSHAPE_MAP == 8 && KSHAPE_SET == 9 && KSHAPE_WEAKMAP == 12 && KSHAPE_WEAKSET == 13);
 
 static void map_free(struct kshape_store *store, struct kshape_container *container)
 {
@@ -21,15 +21,15 @@ static void map_free(struct kshape_store *store, struct kshape_container *contai
 	kshape_free(store, map, sizeof(*map));
 }
 
-/* @room is for at most 128 entries.  The map is unlisted, so it is still private. */
+/* A private map with @room for at most 128 entries, and if @numbered for their numbers. */
 struct kshape_map *kshape_map_create(struct kshape_store *store, u32 serves, u32 room,
-				     enum kshape_budget budget)
+				     bool numbered, enum kshape_budget budget)
 {
 	u32 capacity = roundup_pow_of_two(max(room, KSHAPE_TABLE_MIN));
 	struct kshape_table *table;
 	struct kshape_map *map;
 
-	table = kshape_table_alloc(store, capacity, true, 0, budget);
+	table = kshape_table_alloc(store, capacity, true, numbered ? room : 0, budget);
 	if (IS_ERR(table))
 		return ERR_CAST(table);
 	kshape_hasher_init(&table->hasher, false);
@@ -40,7 +40,7 @@ struct kshape_map *kshape_map_create(struct kshape_store *store, u32 serves, u32
 	}
 
 	*map = (struct kshape_map){ .store = store, .serves = serves };
-	kshape_cell_init(&map->container.cell, serves == KSHAPE_SET ? KSHAPE_SET : KSHAPE_MAP, 0);
+	kshape_cell_init(&map->container.cell, serves == KSHAPE_OBJECT ? KSHAPE_MAP : serves, 0);
 	RCU_INIT_POINTER(map->table, table);
 	mutex_init(&map->rehash_mutex);
 	spin_lock_init(&map->lock);
@@ -49,25 +49,28 @@ struct kshape_map *kshape_map_create(struct kshape_store *store, u32 serves, u32
 	return map;
 }
 
-/* Add a new key, lent by a store, to a private map with room for it.  Its value is undefined. */
-void kshape_map_preset(struct kshape_map *map, struct kshape_value key)
+/* Add a new key, lent by a store, to a private map with room for it.  @value needs no cell. */
+void kshape_map_preset(struct kshape_map *map, struct kshape_value key, struct kshape_value value)
 {
 	struct kshape_table *table = kshape_map_private_table(map);
 	struct kshape_probe probe = kshape_probe(&table->hasher, key);
 
 	kshape_table_append(table, kshape_word_hold(kshape_lender(key)) ?: probe.payload,
-			    probe.meta, kshape_oddball_word(kshape_undefined()));
+			    probe.meta, kshape_pack_immediate(value));
 	map->live++;
 }
 
 static struct kshape_container *map_new(struct kshape_store *store, u32 type)
 {
-	struct kshape_map *map = kshape_map_create(store, type, 0, KSHAPE_WITHIN_QUOTA);
+	struct kshape_map *map = kshape_map_create(store, type, 0, false, KSHAPE_WITHIN_QUOTA);
 	int err;
 
 	if (IS_ERR(map))
 		return ERR_CAST(map);
-	err = kshape_container_list(store, &map->container);
+	if (kshape_is_weak(&map->container))
+		err = kshape_container_seed(store, &map->container);
+	else
+		err = kshape_container_list(store, &map->container);
 	if (err) {
 		map_free(store, &map->container);
 		return ERR_PTR(err);
@@ -85,11 +88,39 @@ static void map_release(struct kshape_reaper *reaper, struct kshape_container *c
 	kshape_table_release(reaper, kshape_map_private_table(kshape_as_map(container)));
 }
 
+/* One table, old or new, has each reference once. */
+static void map_visit(struct kshape_graph *graph, struct kshape_container *container)
+{
+	const struct kshape_table *table = rcu_dereference_raw(kshape_as_map(container)->table);
+	/* Pairs with the release in kshape_table_append(). */
+	u32 used = smp_load_acquire(&table->used), i;
+
+	for (i = READ_ONCE(table->first); i < used; i++) {
+		const struct kshape_table_entry *entry = &table->entries[i];
+		u64 word = READ_ONCE(entry->value);
+
+		kshape_pace(i);
+		if (word == KSHAPE_HOLE)
+			continue;
+		if (kshape_is_weak(container)) {
+			kshape_graph_weak_edge(graph, entry->key, word);
+			continue;
+		}
+		if (kshape_class_of(entry->meta) == KSHAPE_CLASS_CONTAINER)
+			kshape_graph_edge(graph, entry->key);
+		if (kshape_is_cell(word))
+			kshape_graph_edge(graph, word);
+	}
+}
+
 const struct kshape_type_ops kshape_map_ops = {
 	.create = map_new,
 	.store = map_store,
 	.release = map_release,
 	.free = map_free,
+	.visit = map_visit,
+	.expunge = kshape_map_expunge,
+	.tidy = kshape_map_tidy_weak,
 };
 
 struct kshape_value kshape_map_get_any(struct kshape_map *map, struct kshape_value key)

@@ -20,7 +20,7 @@ struct kshape_map {
 	u32 live;
 	struct kshape_rehash *rehash;		/* while set, nothing is appended */
 	bool long_chain;			/* the next rehash changes the hash */
-	u8 serves;				/* KSHAPE_MAP, KSHAPE_SET or KSHAPE_OBJECT */
+	u8 serves;				/* its type, or KSHAPE_OBJECT */
 	u32 rehashes[KSHAPE_REHASH_CAUSES];
 };
 
@@ -31,9 +31,15 @@ static __always_inline struct kshape_map *kshape_as_map(struct kshape_container 
 	return container_of(container, struct kshape_map, container);
 }
 
+/* Weak or not. */
 static __always_inline bool kshape_is_map_or_set(const struct kshape_container *container)
 {
-	return (kshape_cell_type(&container->cell) | 1) == KSHAPE_SET;
+	return (kshape_cell_type(&container->cell) | 5) == KSHAPE_WEAKSET;
+}
+
+static __always_inline bool kshape_is_weak(const struct kshape_container *container)
+{
+	return (kshape_cell_type(&container->cell) | 1) == KSHAPE_WEAKSET;
 }
 
 static __always_inline struct kshape_table *kshape_map_table(struct kshape_map *map)
@@ -54,8 +60,8 @@ static inline struct kshape_table *kshape_map_private_table(struct kshape_map *m
 
 /* map.c */
 struct kshape_map *kshape_map_create(struct kshape_store *store, u32 serves, u32 room,
-				     enum kshape_budget budget);
-void kshape_map_preset(struct kshape_map *map, struct kshape_value key);
+				     bool numbered, enum kshape_budget budget);
+void kshape_map_preset(struct kshape_map *map, struct kshape_value key, struct kshape_value value);
 struct kshape_value kshape_map_get_any(struct kshape_map *map, struct kshape_value key);
 void kshape_map_get_many(struct kshape_map *map, struct kshape_entry *entries, unsigned int count);
 
@@ -66,6 +72,8 @@ unsigned int kshape_map_set_run(struct kshape_map *map, const struct kshape_entr
 				unsigned int count);
 int kshape_map_delete(struct kshape_map *map, struct kshape_value key);
 int kshape_map_delete_oldest(struct kshape_map *map);
+u64 kshape_map_expunge(struct kshape_container *container, struct kshape_container *key);
+void kshape_map_tidy_weak(struct kshape_container *container);
 
 /* inspect.c */
 void kshape_map_info(struct kshape_map *map, struct kshape_table_info *info);

@@ -241,18 +241,26 @@ bool kshape_rehash_step(struct kshape_map *map, struct kshape_rehash *rehash)
 }
 EXPORT_SYMBOL_IF_KUNIT(kshape_rehash_step);
 
-/* Wait for a rehash that is under way, then do those that are still needed. */
-int kshape_map_rehash(struct kshape_map *map, enum kshape_rehash_need need)
+int kshape_map_rehash_locked(struct kshape_map *map, enum kshape_rehash_need need)
 {
 	struct kshape_rehash rehash;
 	int ret;
 
-	mutex_lock(&map->rehash_mutex);
 	while ((ret = kshape_rehash_begin(map, &rehash, need)) > 0)
 		while (kshape_rehash_step(map, &rehash))
 			cond_resched();
-	mutex_unlock(&map->rehash_mutex);
 	return ret;
+}
+
+/* Wait for a rehash that is under way, then do those that are still needed. */
+int kshape_map_rehash(struct kshape_map *map, enum kshape_rehash_need need)
+{
+	int err;
+
+	mutex_lock(&map->rehash_mutex);
+	err = kshape_map_rehash_locked(map, need);
+	mutex_unlock(&map->rehash_mutex);
+	return err;
 }
 
 static void release_table(struct kshape_reaper *reaper, void *table)

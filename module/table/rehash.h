@@ -34,6 +34,7 @@ static __always_inline bool kshape_map_is_sparse(const struct kshape_map *map,
 }
 
 int kshape_map_rehash(struct kshape_map *map, enum kshape_rehash_need need);
+int kshape_map_rehash_locked(struct kshape_map *map, enum kshape_rehash_need need);
 int kshape_map_clear(struct kshape_map *map);
 void kshape_rehash_mirror(struct kshape_map *map, const struct kshape_table_entry *entry);
 const char *kshape_rehash_cause_name(enum kshape_rehash_cause cause);

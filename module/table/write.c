@@ -104,7 +104,9 @@ int kshape_map_set(struct kshape_map *map, struct kshape_value key, struct kshap
 	u64 word;
 	int err;
 
-	err = kshape_pack(map->store, value, &word);
+	err = kshape_note_link(map->store, &map->container, key) ?:
+	      kshape_note_link(map->store, &map->container, value) ?:
+	      kshape_pack(map->store, value, &word);
 	if (unlikely(err))
 		return err;
 	if (key.type != KSHAPE_INT)
@@ -162,8 +164,8 @@ static __always_inline bool skip_holes(struct kshape_table *table)
 	return first == end && end < table->used;
 }
 
-/* Finish what a delete could not do under the lock. */
-static noinline void tidy(struct kshape_map *map)
+/* Return: Whether the table should shrink. */
+static bool catch_up(struct kshape_map *map)
 {
 	bool lagging, sparse;
 
@@ -174,10 +176,55 @@ static noinline void tidy(struct kshape_map *map)
 		sparse = kshape_map_is_sparse(map, kshape_map_locked_table(map)) && !map->rehash;
 		spin_unlock_bh(&map->lock);
 	} while (lagging);
+	return sparse;
+}
 
-	/* If it fails, the table is only larger than it need be. */
-	if (sparse)
+/* Finish what a delete could not do under the lock.  If it fails, the table is only too large. */
+static noinline void tidy(struct kshape_map *map)
+{
+	if (catch_up(map))
 		kshape_map_rehash(map, KSHAPE_NEED_LESS);
+}
+
+/* A writer that holds the mutex may be waiting for the collector. */
+void kshape_map_tidy_weak(struct kshape_container *container)
+{
+	struct kshape_map *map = kshape_as_map(container);
+
+	if (!catch_up(map) || !mutex_trylock(&map->rehash_mutex))
+		return;
+	kshape_map_rehash_locked(map, KSHAPE_NEED_LESS);
+	mutex_unlock(&map->rehash_mutex);
+}
+
+/* Return: The word that @entry had. */
+static __always_inline u64 erase(struct kshape_map *map, struct kshape_table *table,
+				 struct kshape_table_entry *entry, const struct kshape_trail *trail)
+{
+	u64 word = entry->value;
+
+	kshape_table_erase(table, entry, trail);
+	WRITE_ONCE(map->live, map->live - 1);
+	if (unlikely(map->rehash))
+		kshape_rehash_mirror(map, entry);
+	return word;
+}
+
+/* The caller takes over the references to the key and the value. */
+u64 kshape_map_expunge(struct kshape_container *container, struct kshape_container *key)
+{
+	struct kshape_map *map = kshape_as_map(container);
+	struct kshape_table_entry *entry;
+	struct kshape_table *table;
+	struct kshape_trail trail;
+	u64 word;
+
+	spin_lock_bh(&map->lock);
+	table = kshape_map_locked_table(map);
+	entry = kshape_table_find(table, kshape_probe_any(&table->hasher, kshape_ref(key)), &trail);
+	word = entry ? erase(map, table, entry, &trail) : KSHAPE_HOLE;
+	spin_unlock_bh(&map->lock);
+	return word;
 }
 
 static __always_inline int erase_and_unlock(struct kshape_map *map, struct kshape_table *table,
@@ -195,11 +242,7 @@ static __always_inline int erase_and_unlock(struct kshape_map *map, struct kshap
 		return -ENOENT;
 	}
 	key_word = kshape_key_word(entry->key, probe.meta);
-	word = entry->value;
-	kshape_table_erase(table, entry, &trail);
-	WRITE_ONCE(map->live, map->live - 1);
-	if (unlikely(map->rehash))
-		kshape_rehash_mirror(map, entry);
+	word = erase(map, table, entry, &trail);
 	if (table->entries[table->first].value == KSHAPE_HOLE)
 		untidy = skip_holes(table);
 	untidy |= kshape_map_is_sparse(map, table);

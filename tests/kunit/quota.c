@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* A full store: a clear error, intact data, and removal that still works. */
-#include <kshape/site.h>
-
 #include "contents.h"
 #include "core/store.h"
 
@@ -73,9 +71,8 @@ static void a_full_store_makes_nothing(struct kunit *test)
 	u32 type;
 
 	exhaust(test, &ballast);
-	for (type = KSHAPE_MAP; type <= KSHAPE_OBJECT; type++)
+	for (type = KSHAPE_MAP; type <= KSHAPE_WEAKSET; type++)
 		KUNIT_EXPECT_EQ(test, PTR_ERR(kshape_new(store, type)), -EDQUOT);
-	KUNIT_EXPECT_EQ(test, PTR_ERR(kshape_site_create(store, name_of(0))), -EDQUOT);
 	KUNIT_EXPECT_EQ(test, kshape_set_root(store, kshape_uint(U64_MAX)), -EDQUOT);
 	KUNIT_EXPECT_LE(test, settled_stat(store).bytes, QUOTA);
 

@@ -11,13 +11,14 @@ static bool reads(struct kunit *test, struct kshape_site *site, struct kshape_co
 	return same(test, kshape_site_get(site, object), want);
 }
 
+/* @shape is the last that it learnt. */
 static void expect_site(struct kunit *test, struct kshape_site *site, u64 shape, u64 hits,
 			u64 misses)
 {
 	struct kshape_site_info info;
 
 	kshape_site_info(site, &info);
-	KUNIT_EXPECT_EQ(test, info.shape, shape);
+	KUNIT_EXPECT_EQ(test, info.count ? info.shapes[info.count - 1] : 0, shape);
 	KUNIT_EXPECT_EQ(test, info.hits, hits);
 	KUNIT_EXPECT_EQ(test, info.misses, misses);
 }
@@ -36,7 +37,7 @@ static void one_miss_serves_every_object_of_a_shape(struct kunit *test)
 	expect_site(test, site, shape_of(test, first), 2, 1);
 }
 
-static void another_shape_misses_and_takes_over(struct kunit *test)
+static void another_shape_misses_once(struct kunit *test)
 {
 	struct kshape_container *first = new_spelt(test, "xy"), *second = new_spelt(test, "yx");
 	struct kshape_site *site = new_site(test, letter('y'));
@@ -144,7 +145,7 @@ static void a_site_copies_its_name(struct kunit *test)
 
 static struct kunit_case cases[] = {
 	KUNIT_CASE(one_miss_serves_every_object_of_a_shape),
-	KUNIT_CASE(another_shape_misses_and_takes_over),
+	KUNIT_CASE(another_shape_misses_once),
 	KUNIT_CASE(one_shape_hits_in_the_object_and_in_a_body),
 	KUNIT_CASE(every_offset_can_be_cached),
 	KUNIT_CASE(a_dictionary_is_searched_each_time),

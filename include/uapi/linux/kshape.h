@@ -13,7 +13,7 @@
 
 /* Limits, each with the error for passing it. */
 #define KSHAPE_NAME_MAX		63		/* bytes in a store's name: EINVAL */
-#define KSHAPE_DEPTH_MAX	1000		/* levels of a path plus its document: ELOOP */
+#define KSHAPE_DEPTH_MAX	1000		/* levels of nesting, or of prototypes: ELOOP */
 #define KSHAPE_KEY_MAX		(1U << 20)	/* bytes in a key: ENAMETOOLONG */
 #define KSHAPE_PATH_MAX		(1U << 21)	/* bytes in an encoded path: ENAMETOOLONG */
 #define KSHAPE_STRING_MAX	(1U << 26)	/* bytes in a string: EMSGSIZE */
@@ -36,6 +36,8 @@
 #define KSHAPE_SET		9
 #define KSHAPE_ARRAY		10
 #define KSHAPE_OBJECT		11
+#define KSHAPE_WEAKMAP		12	/* its keys are containers; it reads and dumps as empty */
+#define KSHAPE_WEAKSET		13
 #define KSHAPE_DOCUMENT		255	/* only as the value of an operation */
 
 /* Elements kinds: how an array is stored.  A holey kind is its packed one plus 1. */
@@ -70,6 +72,11 @@
 #define KSHAPE_NONEXTENSIBLE	1	/* no key can be added */
 #define KSHAPE_SEALED		2	/* nor removed */
 #define KSHAPE_FROZEN		3	/* nor its value changed */
+
+/* Attributes of an object's property.  An assignment makes one with none of them. */
+#define KSHAPE_NONWRITABLE	(1U << 0)
+#define KSHAPE_NONENUMERABLE	(1U << 1)	/* dumps and cursors pass over it */
+#define KSHAPE_NONCONFIGURABLE	(1U << 2)
 
 /* A string of up to this many bytes travels inside its datum. */
 #define KSHAPE_INLINE_MAX	8
@@ -159,8 +166,8 @@ struct kshape_name {
  * @root_type: the type of the root value
  * @max_bytes: the quota
  * @bytes: memory in use, which includes what waits for readers to finish
- * @maps: Maps
- * @sets: Sets
+ * @maps: Maps, weak ones included
+ * @sets: Sets, likewise
  * @arrays: arrays
  * @objects: objects
  * @shapes: shapes, the empty one included
@@ -188,11 +195,17 @@ struct kshape_stat {
 #define KSHAPE_OP_DELETE	2	/* remove the target from its container */
 #define KSHAPE_OP_PUSH		3	/* append @value to the target array or Set */
 #define KSHAPE_OP_CLEAR		4	/* empty the target Map, Set or array */
-#define KSHAPE_OP_NEW		5	/* @result is a handle to an empty @value.type */
-#define KSHAPE_OP_CLOSE		6	/* give up @handle */
+#define KSHAPE_OP_NEW		5	/* @result is an empty @value.type, or that document */
+#define KSHAPE_OP_CLOSE		6	/* give up @handle, or a prepared @path */
 #define KSHAPE_OP_DUMP		7	/* @result is a descriptor that reads the target */
 #define KSHAPE_OP_INSPECT	8	/* the same, for a description of the target */
 #define KSHAPE_OP_RESTRICT	9	/* raise its integrity to @value; @result is the level */
+#define KSHAPE_OP_DEFINE	10	/* the target gets @value, unless absent, and attributes */
+#define KSHAPE_OP_ATTRIBUTES	11	/* @result is those of the target, an own property */
+#define KSHAPE_OP_KEYS		12	/* @result is an array of an object's enumerable names */
+#define KSHAPE_OP_PROTOTYPE	13	/* @result is an object's prototype, or null */
+#define KSHAPE_OP_SET_PROTOTYPE	14	/* it becomes @value, an object or null */
+#define KSHAPE_OP_PREPARE	15	/* @result is a number for @path, with inline caches */
 
 /*
  * Operations on an array, with the fields of &struct kshape_array_op that each uses.
@@ -219,11 +232,15 @@ struct kshape_stat {
  * With it, the result of a splice is an array of what was removed; its @len is 0.
  */
 #define KSHAPE_F_HANDLES	(1U << 0)
+/* @path is a number from KSHAPE_OP_PREPARE, and @path_size is 0. */
+#define KSHAPE_F_PREPARED	(1U << 1)
+/* The attributes for KSHAPE_OP_DEFINE. */
+#define KSHAPE_F_ATTRIBUTES(attributes) ((attributes) << 8)
 
 /**
  * struct kshape_op - one operation
  * @code: a KSHAPE_OP_ value
- * @flags: %KSHAPE_F_HANDLES to get, get a range or splice; or 0
+ * @flags: those of the KSHAPE_F_ flags that the operation takes
  * @handle: where the path starts; 0 is the root
  * @path: address of the keys to follow, in wire format; on an array, a negative
  *	  index counts from the end
@@ -300,7 +317,7 @@ struct kshape_pair {
  * @next: private
  * @end: private
  * @hint: private
- * @flags: %KSHAPE_CURSOR_FOLLOW may be set at the start; the rest are results
+ * @flags: %KSHAPE_CURSOR_FOLLOW and %KSHAPE_CURSOR_ALL are set at the start; the rest are results
  *
  * A cursor is plain data.  It holds nothing, and needs no release.
  */
@@ -314,6 +331,7 @@ struct kshape_cursor {
 #define KSHAPE_CURSOR_FOLLOW	(1U << 0)	/* also visit entries added on the way */
 #define KSHAPE_CURSOR_STARTED	(1U << 1)
 #define KSHAPE_CURSOR_DONE	(1U << 2)
+#define KSHAPE_CURSOR_ALL	(1U << 3)	/* also visit properties that are not enumerable */
 
 /**
  * struct kshape_many - get, set or read many pairs of one container

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* When the collector runs, and what it does with the garbage that it finds. */
+#include <linux/memcontrol.h>
+#include <linux/sched/mm.h>
+
+#include "core/graph.h"
+
+#define REST_MIN	(HZ / 4)
+/* It rests this many times as long as it ran, unless the store fills up. */
+#define REST_FACTOR	20
+#define SOME_DAY	(30 * HZ)
+
+#define for_each_weak_entry(weak, graph)						\
+	for ((weak) = (graph)->weak_entries.items;					\
+	     (weak) < (struct kshape_weak_entry *)(graph)->weak_entries.items +		\
+		      (graph)->weak_entries.count; (weak)++, cond_resched())
+
+static struct kshape_container *garbage_at(const struct kshape_graph *graph, u32 number)
+{
+	kshape_pace(number);
+	return kshape_node(graph, number)->live ? NULL : kshape_node(graph, number)->container;
+}
+
+/* Take the entries with dead keys out of live collections.  Return: Whether there were any. */
+static bool expunge(struct kshape_graph *graph)
+{
+	struct kshape_weak_entry *weak;
+	bool any = false;
+
+	for_each_weak_entry(weak, graph) {
+		struct kshape_node *collection = kshape_node(graph, weak->collection);
+		struct kshape_container *key = garbage_at(graph, weak->key);
+
+		if (collection->live && key)
+			weak->value = kshape_ops(collection->container)->expunge(collection->container,
+										 key);
+		any |= weak->value != KSHAPE_HOLE;
+	}
+	return any;
+}
+
+/* Empty all the garbage while it is held, so that the order does not matter. */
+static void sweep(struct kshape_graph *graph)
+{
+	struct kshape_reaper reaper = { .store = graph->store, .quiet = true };
+	struct kshape_container *garbage;
+	struct kshape_weak_entry *weak;
+	u32 number, previous = 0;
+
+	/* A listing of a bucket may still be looking at a dead key. */
+	if (expunge(graph))
+		synchronize_rcu();
+	for (number = 1; number <= graph->nodes.count; number++)
+		kshape_hold(garbage_at(graph, number));
+	for_each_weak_entry(weak, graph) {
+		if (weak->value == KSHAPE_HOLE)
+			continue;
+		kshape_reap(&reaper, weak->value);
+		kshape_reap(&reaper, kshape_cell_word(&garbage_at(graph, weak->key)->cell));
+		/* Keep each collection that lost entries, for tidy(). */
+		if (weak->collection == previous)
+			weak->value = KSHAPE_HOLE;
+		else
+			kshape_hold(kshape_node(graph, weak->collection)->container);
+		previous = weak->collection;
+	}
+	for (number = 1; number <= graph->nodes.count; number++) {
+		garbage = garbage_at(graph, number);
+		if (garbage)
+			kshape_ops(garbage)->release(&reaper, garbage);
+	}
+	for (number = 1; number <= graph->nodes.count; number++) {
+		garbage = garbage_at(graph, number);
+		if (garbage)
+			kshape_reap(&reaper, kshape_cell_word(&garbage->cell));
+	}
+	kshape_reap_dead(&reaper);
+}
+
+/* This allocates and retires, so it waits until the collector's lock is free. */
+static void tidy(struct kshape_graph *graph)
+{
+	struct kshape_weak_entry *weak;
+
+	for_each_weak_entry(weak, graph) {
+		struct kshape_container *collection = kshape_node(graph, weak->collection)->container;
+
+		if (weak->value == KSHAPE_HOLE)
+			continue;
+		kshape_ops(collection)->tidy(collection);
+		kshape_drop_container(graph->store, collection);
+	}
+}
+
+static void collect(struct work_struct *work)
+{
+	struct kshape_store *store = container_of(work, struct kshape_store, collector.work.work);
+	struct kshape_collector *collector = &store->collector;
+	struct mem_cgroup *old_memcg = set_active_memcg(collector->memcg);
+	struct kshape_graph graph = { .store = store };
+	unsigned long start;
+
+	down_write(&collector->lock);
+	WRITE_ONCE(collector->due, false);
+	WRITE_ONCE(collector->running, true);
+	/* Wait out those in __kshape_drop() who did not see it. */
+	synchronize_rcu();
+	start = jiffies;
+	if (!kshape_graph_build(&graph)) {
+		kshape_graph_mark(&graph);
+		sweep(&graph);
+	}
+	WRITE_ONCE(collector->rest, max_t(unsigned long, REST_MIN, (jiffies - start) * REST_FACTOR));
+	WRITE_ONCE(collector->running, false);
+	up_write(&collector->lock);
+
+	tidy(&graph);
+	kshape_graph_free(&graph);
+	set_active_memcg(old_memcg);
+	if (graph.err || graph.busy)
+		kshape_collect_soon(store);
+}
+
+static bool may_have_garbage(struct kshape_store *store)
+{
+	return xa_marked(&store->containers, KSHAPE_SEED) && !READ_ONCE(store->collector.stopped);
+}
+
+/* A container has lost a reference and lives on, perhaps only in a cycle. */
+void kshape_collect_soon(struct kshape_store *store)
+{
+	struct kshape_collector *collector = &store->collector;
+
+	if (may_have_garbage(store) && !READ_ONCE(collector->due) && !xchg(&collector->due, true))
+		mod_delayed_work(kshape_reclaim_queue, &collector->work, READ_ONCE(collector->rest));
+}
+
+/* The same for a brief hold, which is seldom the last reference from outside. */
+void kshape_collect_some_day(struct kshape_store *store)
+{
+	struct kshape_collector *collector = &store->collector;
+
+	if (may_have_garbage(store) && !delayed_work_pending(&collector->work))
+		queue_delayed_work(kshape_reclaim_queue, &collector->work,
+				   SOME_DAY + READ_ONCE(collector->rest));
+}
+
+/* Wait for a run that is under way, and make one if it is due. */
+void kshape_collect_now(struct kshape_store *store)
+{
+	struct kshape_collector *collector = &store->collector;
+
+	if (may_have_garbage(store) && READ_ONCE(collector->due))
+		mod_delayed_work(kshape_reclaim_queue, &collector->work, 0);
+	flush_work(&collector->work.work);
+}
+
+void kshape_collector_init(struct kshape_collector *collector)
+{
+	init_rwsem(&collector->lock);
+	INIT_DELAYED_WORK(&collector->work, collect);
+	collector->rest = REST_MIN;
+	collector->memcg = get_mem_cgroup_from_mm(current->mm);
+}
+
+/* The two workers queue each other, so the graveyard is flushed on both sides. */
+void kshape_collector_stop(struct kshape_store *store)
+{
+	WRITE_ONCE(store->collector.stopped, true);
+	flush_delayed_work(&store->graveyard.work);
+	cancel_delayed_work_sync(&store->collector.work);
+	flush_delayed_work(&store->graveyard.work);
+	mem_cgroup_put(store->collector.memcg);
+}

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Prepared paths: checked and copied once, with an inline cache for each name. */
+#include <linux/mm.h>
+#include <linux/slab.h>
+
+#include "dev/op.h"
+
+void kshape_prepared_put(struct kshape_prepared *prepared)
+{
+	u32 step;
+
+	if (!refcount_dec_and_test(&prepared->refs))
+		return;
+	for (step = 0; step < prepared->steps; step++)
+		kshape_site_destroy(prepared->sites[step]);
+	kvfree_rcu(prepared, rcu);
+}
+
+/* Return: The path with this number, held, or NULL. */
+struct kshape_prepared *kshape_prepared_hold(struct kshape_client *client, u64 number)
+{
+	struct kshape_prepared *prepared;
+
+	rcu_read_lock();
+	prepared = xa_load(&client->prepared, number);
+	if (prepared && !refcount_inc_not_zero(&prepared->refs))
+		prepared = NULL;
+	rcu_read_unlock();
+	return prepared;
+}
+
+int kshape_prepared_close(struct kshape_client *client, u64 number)
+{
+	struct kshape_prepared *prepared = number ? xa_erase(&client->prepared, number) : NULL;
+
+	if (prepared)
+		kshape_prepared_put(prepared);
+	return prepared ? 0 : -EBADF;
+}
+
+void kshape_prepared_close_all(struct kshape_client *client)
+{
+	struct kshape_prepared *prepared;
+	unsigned long number;
+
+	xa_for_each(&client->prepared, number, prepared) {
+		kshape_prepared_put(prepared);
+		cond_resched();
+	}
+	xa_destroy(&client->prepared);
+}
+
+static int count_steps(const struct kshape_path *path)
+{
+	struct kshape_value key;
+	const u8 *at = path->at;
+	int steps;
+
+	for (steps = 0; at != path->end; steps++) {
+		at = kshape_wire_decode(at, path->end, &key);
+		if (!at)
+			return -EBADMSG;
+	}
+	return steps > KSHAPE_DEPTH_MAX ? -ELOOP : steps;
+}
+
+static int make_sites(struct kshape_store *store, struct kshape_prepared *prepared)
+{
+	const u8 *at = prepared->at;
+	struct kshape_value key;
+	u32 step;
+
+	for (step = 0; step < prepared->steps; step++) {
+		struct kshape_site *site;
+
+		at = kshape_wire_decode(at, prepared->end, &key);
+		site = key.type == KSHAPE_STRING ? kshape_site_create(store, key) : NULL;
+		if (IS_ERR(site))
+			return PTR_ERR(site);
+		prepared->sites[step] = site;
+	}
+	return 0;
+}
+
+int kshape_op_prepare(struct kshape_request *request)
+{
+	size_t size = request->path.end - request->path.at;
+	struct kshape_client *client = request->client;
+	int steps = count_steps(&request->path), err;
+	struct kshape_prepared *prepared;
+	u32 number;
+
+	if (steps < 0)
+		return steps;
+	if (!steps || request->op->handle || request->op->key.type)
+		return -EINVAL;
+	/* One more site, always NULL, serves an operation's own key. */
+	prepared = kvzalloc(struct_size(prepared, sites, steps + 1) + size, GFP_KERNEL_ACCOUNT);
+	if (!prepared)
+		return -ENOMEM;
+	refcount_set(&prepared->refs, 1);
+	prepared->steps = steps;
+	prepared->at = memcpy(&prepared->sites[steps + 1], request->path.at, size);
+	prepared->end = prepared->at + size;
+	err = make_sites(client->store, prepared) ?:
+	      xa_alloc(&client->prepared, &number, prepared, XA_LIMIT(1, KSHAPE_HANDLES_MAX),
+		       GFP_KERNEL);
+	if (err) {
+		kshape_prepared_put(prepared);
+		return err == -EBUSY ? -EMFILE : err;
+	}
+	err = kshape_reply(request, kshape_int(number));
+	if (err)
+		kshape_prepared_close(client, number);
+	return err;
+}
