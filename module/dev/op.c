@@ -5,6 +5,7 @@
 
 #include "dev/op.h"
 #include "dev/stream.h"
+#include "table/map.h"
 
 /* Under rcu_read_lock(). */
 static __always_inline int follow(struct kshape_request *request, struct kshape_value *final)
