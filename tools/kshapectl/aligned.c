@@ -174,7 +174,9 @@ static void print_draft(const char *text, FILE *out)
 
 			fwrite(text, 1, size, out);
 			if (text[size] == '\t') {
-				fprintf(out, "%*s", widths[column] - cell_width(text) + GAP_WIDTH, "");
+				int gap = widths[column] - cell_width(text) + GAP_WIDTH;
+
+				fprintf(out, "%*s", gap, "");
 				column = MIN(column + 1, COLUMNS_MAX - 1);
 			} else {
 				fputc('\n', out);

@@ -34,7 +34,7 @@ static enum status parse_json(struct request *request, const char *text, size_t 
 static enum status parse_json_operand(struct request *request)
 {
 	const char *text = request->operand[OPERAND_JSON];
-	bool lost_quotes = isalpha((unsigned char)*text);
+	bool lost_quotes = isalpha((unsigned char)*text) && !strchr(text, '"');
 
 	return parse_json(request, text, strlen(text), "<argument>",
 			  lost_quotes ? " (in a shell, '\"like this\"')" : "");
@@ -53,8 +53,10 @@ static enum status parse_json_file(struct request *request)
 		name = "<stdin>";
 	else if (fd >= 0)
 		close(fd);
-	if (result)
-		status = report("%s: %s", name, result < 0 ? strerror(-result) : kshape_strerror(EFBIG));
+	if (result < 0)
+		status = report("%s: %s", name, strerror(-result));
+	else if (result)
+		status = report("%s: %s", name, kshape_strerror(EFBIG));
 	else
 		status = parse_json(request, text.data, text.size, name, "");
 	kshape_buffer_free(&text);
@@ -92,7 +94,7 @@ static enum status load_new_store(struct request *request)
 enum status run_load(struct request *request)
 {
 	/* Open first, so that a refusal does not wait for the input. */
-	int error = kshape_open(request->operand[OPERAND_STORE], KSHAPE_OPEN_WRITE, &request->store);
+	int error = try_open_store(request, KSHAPE_OPEN_WRITE);
 
 	if (error && error != -ENOENT)
 		return report_store_error(request, error);
@@ -119,7 +121,8 @@ enum status run_delete(struct request *request)
 	if (parse_path(request) || open_store(request, KSHAPE_OPEN_WRITE))
 		return STATUS_ERROR;
 	if (!request->path.size)
-		return report_at(request, 0, "the root cannot be deleted; set it, or destroy the store");
+		return report_at(request, 0,
+				 "the root cannot be deleted; set it, or destroy the store");
 	return report_place_error(request, kshape_delete_at(request->store, &request->place));
 }
 
@@ -134,7 +137,7 @@ enum status run_push(struct request *request)
 /* Only a writer may see bucket chains; a reader gets the rest. */
 static enum status open_store_widely(struct request *request)
 {
-	int error = kshape_open(request->operand[OPERAND_STORE], KSHAPE_OPEN_WRITE, &request->store);
+	int error = try_open_store(request, KSHAPE_OPEN_WRITE);
 
 	return error == -EACCES ? open_store(request, 0) : report_store_error(request, error);
 }

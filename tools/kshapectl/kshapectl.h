@@ -90,6 +90,7 @@ void print_synopsis(const struct command *command, FILE *out);
 void print_command_help(const struct command *command);
 
 /* stores.c */
+int try_open_store(struct request *request, uint32_t flags);
 enum status open_store(struct request *request, uint32_t flags);
 enum status run_create(struct request *request);
 enum status run_list(struct request *request);

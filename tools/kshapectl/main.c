@@ -74,7 +74,7 @@ static void print_help(FILE *out)
 		print_synopsis(&commands[i], out);
 		fprintf(out, "\n      %s\n", commands[i].summary);
 	}
-	fputs("\nPATH is written as in jq: .a.b[0] or .[\"639-3\"]. The root is . and the default.\n"
+	fputs("\nPATH is jq's: .a.b[0] or .[\"639-3\"]. The root is . and the default.\n"
 	      "The exit status is 0, 1 if there is no such key, or 2 for any other error.\n"
 	      "'kshapectl COMMAND --help' explains a command's options.\n", out);
 }

@@ -11,15 +11,18 @@ static enum status report_write_error(int error)
 
 enum status output_data(struct request *request)
 {
-	unsigned int flags = (request->option[OPTION_LINES] ? KSHAPE_JSON_LINES : 0) |
-			     (isatty(STDOUT_FILENO) ? KSHAPE_JSON_INDENT | KSHAPE_JSON_TERMINAL : 0);
+	unsigned int style = isatty(STDOUT_FILENO) ? KSHAPE_JSON_INDENT | KSHAPE_JSON_TERMINAL : 0;
+	unsigned int flags = style | (request->option[OPTION_LINES] ? KSHAPE_JSON_LINES : 0);
 	/* The way to a number that JSON lacks continues the user's own path. */
 	int error = kshape_json_print(&request->document, flags, stdout, &request->path);
 
 	if (!error || ferror(stdout))
 		return report_write_error(error);
 	if (error == -ENOTDIR)
-		return report_at(request, SIZE_MAX, "only a container has lines; leave out --lines");
+		return report_at(request, SIZE_MAX,
+				 "only a container has lines; leave out --lines");
+	if (error == -ERANGE)
+		return report_at(request, SIZE_MAX, "JSON has no NaN or Infinity");
 	return report_at(request, SIZE_MAX, kshape_strerror(error));
 }
 

@@ -42,11 +42,11 @@ enum status report_store_error(const struct request *request, int error)
 	if (error == -ENODEV || error == -ECONNREFUSED)
 		return report("%s", kshape_strerror(error));
 	if (error == -ENOENT)
-		return report("%s: no such store; 'kshapectl list' shows them, and 'load' or 'create' makes one",
-			      name);
+		return report("%s: no such store; 'list' shows them, and 'create' makes one", name);
 	if (error == -EDQUOT && request->store && !kshape_stat(request->store, &stat))
-		return report("%s: past the store's quota of %llu bytes; delete data, or create the store with a larger --max-bytes",
-			      name, (unsigned long long)stat.max_bytes);
+		return report("%s: past the store's quota of %llu bytes; %s", name,
+			      (unsigned long long)stat.max_bytes,
+			      "delete data, or create the store with a larger --max-bytes");
 	return report("%s: %s", name, kshape_strerror(error));
 }
 

@@ -5,10 +5,14 @@
 
 #include "kshapectl.h"
 
+int try_open_store(struct request *request, uint32_t flags)
+{
+	return kshape_open(request->operand[OPERAND_STORE], flags, &request->store);
+}
+
 enum status open_store(struct request *request, uint32_t flags)
 {
-	return report_store_error(request, kshape_open(request->operand[OPERAND_STORE], flags,
-						       &request->store));
+	return report_store_error(request, try_open_store(request, flags));
 }
 
 /* Return: What follows the digits, or NULL if there are none or too many. */
@@ -47,15 +51,17 @@ static bool parse_mode(const char *text, uint32_t *mode)
 enum status run_create(struct request *request)
 {
 	const char *size = request->option[OPTION_MAX_BYTES], *mode = request->option[OPTION_MODE];
-	struct kshape_create_opts *opts = KSHAPE_CREATE_OPTS(.flags = mode ? KSHAPE_CREATE_MODE : 0);
+	struct kshape_create_opts *opts = KSHAPE_CREATE_OPTS();
 	int error;
 
 	if (size && !parse_size(size, &opts->max_bytes))
-		return report("--max-bytes takes a whole number above 0, with K, M, G, T or no unit, not '%s'",
+		return report("--max-bytes takes a size above 0, such as 4096 or 64M, not '%s'",
 			      size);
 	if (mode && !parse_mode(mode, &opts->mode))
 		return report("--mode takes read and write bits in octal, such as 0660, not '%s'",
 			      mode);
+	if (mode)
+		opts->flags = KSHAPE_CREATE_MODE;
 	if (request->option[OPTION_MAP])
 		opts->root_type = KSHAPE_MAP;
 	if (request->option[OPTION_SET])
@@ -107,14 +113,17 @@ enum status run_list(struct request *request)
 	for (error = kshape_list(&stat); !error; error = kshape_list(&stat))
 		describe(&request->document, &stat);
 	kshape_wire_end(&request->document);
-	return error == -ENOENT ? output_description(request) : report("%s", kshape_strerror(error));
+	if (error != -ENOENT)
+		return report("%s", kshape_strerror(error));
+	return output_description(request);
 }
 
 enum status run_stat(struct request *request)
 {
 	struct kshape_stat stat;
 
-	if (open_store(request, 0) || report_store_error(request, kshape_stat(request->store, &stat)))
+	if (open_store(request, 0) ||
+	    report_store_error(request, kshape_stat(request->store, &stat)))
 		return STATUS_ERROR;
 	describe(&request->document, &stat);
 	return output_description(request);
@@ -122,5 +131,10 @@ enum status run_stat(struct request *request)
 
 enum status run_destroy(struct request *request)
 {
-	return report_store_error(request, kshape_destroy(request->operand[OPERAND_STORE]));
+	const char *name = request->operand[OPERAND_STORE];
+	int error = kshape_destroy(name);
+
+	if (error == -EPERM)
+		return report("%s: only its owner or root may destroy a store", name);
+	return report_store_error(request, error);
 }

@@ -176,6 +176,11 @@ static yajl_status feed(struct parser *parser, const char *start, const char *en
 	return yajl_parse(parser->yajl, (const unsigned char *)" ", 1);
 }
 
+static int refuse(const struct parser *parser, const char *at, const char *reason)
+{
+	return kshape_source_refuse(&parser->source, at, reason);
+}
+
 static const char control_in_string[] =
 	"a string holds a line break or another control character; close it, or use an escape";
 
@@ -187,7 +192,6 @@ static const char *explain(const struct parser *parser)
 	} complaints[] = {
 		{ "inside string",	control_in_string },
 		{ "malformed number",	"malformed number" },
-		{ "comment",		"JSON allows no comments" },
 		{ "lexical",		"unexpected text; strings and keys go in double quotes" },
 		{ "array element",	"expected ',' or ']'" },
 		{ "inside map",		"expected ',' or '}'" },
@@ -223,8 +227,21 @@ static int refuse_token(struct parser *parser, const char *start, const char *en
 		if (comma && token < end && (*token == ']' || *token == '}'))
 			reason = "JSON allows no comma before a closing bracket";
 	}
-	return kshape_source_refuse(&parser->source, reason == control_in_string ? stopped : token,
-				    reason);
+	if (reason == control_in_string)
+		return refuse(parser, stopped, reason);
+	return refuse(parser, token, kshape_name_lookalike(token, end) ?: reason);
+}
+
+static int refuse_rest(struct parser *parser, const char *rest, const char *end)
+{
+	size_t gap = rest - parser->value_end;
+	const char *reason = "more text after the value";
+
+	if (memchr(parser->value_end, '\n', gap))
+		reason = "more text after the value; a value a line is JSON Lines (--lines)";
+	else if (memchr(parser->value_end, '\r', gap))
+		reason = "a line ends in a lone CR; JSON Lines end in LF or CRLF";
+	return refuse(parser, rest, kshape_name_lookalike(rest, end) ?: reason);
 }
 
 /* Convert text that must be exactly one value. */
@@ -236,23 +253,21 @@ static int parse_value(struct parser *parser, const char *start, const char *end
 
 	start = skip_blanks(start, end);
 	if (start == end)
-		return lines ? 0 : kshape_source_refuse(&parser->source, end, "there is no JSON value");
+		return lines ? 0 : refuse(parser, end, "there is no JSON value");
 	status = feed(parser, start, end);
 	if (!parser->value_end && status != yajl_status_ok)
 		return refuse_token(parser, start, end);
+	if (!parser->value_end && lines)
+		return refuse(parser, end,
+			      "the line ends in the middle of a value; JSON Lines (--lines) is a whole value a line");
 	if (!parser->value_end)
-		return kshape_source_refuse(&parser->source, end,
-					    lines ? "the line ends in the middle of a value" :
-						    "the text ends in the middle of a value");
+		return refuse(parser, end, "the text ends in the middle of a value");
 
 	rest = skip_blanks(parser->value_end, end);
-	if (rest < end && memchr(parser->value_end, '\n', rest - parser->value_end))
-		return kshape_source_refuse(&parser->source, rest,
-					    "more text after the value; a value a line is JSON Lines (--lines)");
 	if (rest < end)
-		return kshape_source_refuse(&parser->source, rest, "more text after the value");
+		return refuse_rest(parser, rest, end);
 	if ((parser->flags & KSHAPE_JSON_MAP) && *start != '{')
-		return kshape_source_refuse(&parser->source, start, "only an object can become a Map");
+		return refuse(parser, start, "only an object can become a Map");
 	return 0;
 }
 

@@ -73,10 +73,8 @@ static int survey(struct kshape_reader reader, struct kshape_buffer *paired,
 		if (kshape_is_container(item.type)) {
 			if (level == &levels[KSHAPE_DEPTH_MAX])
 				return -ELOOP;
-			*++level = (struct survey_level){ .type = item.type, .ordinal = paired->size };
-			if (has_keys(item.type))
-				buffer_put_byte(paired, false);
-			if (paired->error)
+			*++level = (struct survey_level){ item.type, paired->size, 0, NULL };
+			if (has_keys(item.type) && kshape_buffer_append(paired, "", 1))
 				return paired->error;
 		} else if (item.type == KSHAPE_DOUBLE && !isfinite(item.real)) {
 			if (where)
@@ -207,8 +205,11 @@ int kshape_json_print(const struct kshape_buffer *document, unsigned int flags, 
 	struct kshape_buffer paired = {};
 	struct kshape_datum outermost;
 	struct printer printer;
-	int error = document->error ?: survey(reader, &paired, where);
+	int error = document->error;
 
+	if (!kshape_buffer_grow(&paired, 1))
+		return paired.error;
+	error = error ?: survey(reader, &paired, where);
 	if (!error && (flags & KSHAPE_JSON_LINES)) {
 		flags &= ~KSHAPE_JSON_INDENT;
 		if (kshape_wire_next(&first, &outermost) || !kshape_is_container(outermost.type))

@@ -111,7 +111,6 @@ static inline bool kshape_is_container(uint32_t type)
  */
 static inline const char *kshape_as_bytes(const struct kshape_datum *datum)
 {
-	// NOLINTNEXTLINE(performance-no-int-to-ptr): the ABI carries addresses as integers
 	return datum->len > KSHAPE_INLINE_MAX ? (const char *)(uintptr_t)datum->bits : datum->chars;
 }
 
@@ -191,7 +190,9 @@ struct kshape_reader {
  */
 static inline struct kshape_reader kshape_reader(const struct kshape_buffer *wire)
 {
-	return (struct kshape_reader){ wire->data, wire->size ? wire->data + wire->size : wire->data };
+	const char *end = wire->size ? wire->data + wire->size : wire->data;
+
+	return (struct kshape_reader){ wire->data, end };
 }
 
 /**

@@ -80,7 +80,7 @@ int kshape_scalar_print(struct kshape_datum value, FILE *out);
 int kshape_text_print(const char *text, size_t size, FILE *out);
 
 /**
- * kshape_type_name() - name a type: "number", "Map", "array" and so on
+ * kshape_type_name() - name a type: "number", "map", "array" and so on
  * @type: a type of value
  */
 const char *kshape_type_name(uint32_t type);

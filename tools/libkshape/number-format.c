@@ -19,10 +19,10 @@ typedef uint64_t fixed_t;
 
 #define FRACTION_BITS	(DBL_MANT_DIG - 1)
 #define HIDDEN_BIT	(1ULL << FRACTION_BITS)
-#define EXPONENT_BIAS	(DBL_MAX_EXP - 1)
+#define EXPONENT_BIAS	1023
 
 /* A smaller number is written with an exponent. */
-#define PLAIN_MIN	1e-6
+#define PLAIN_MIN	0.000001
 
 char *kshape_uint_format(char *out, uint64_t value)
 {
@@ -37,8 +37,10 @@ char *kshape_uint_format(char *out, uint64_t value)
 
 char *kshape_int_format(char *out, int64_t value)
 {
+	if (value >= 0)
+		return kshape_uint_format(out, value);
 	*out = '-';
-	return kshape_uint_format(out + (value < 0), value < 0 ? -(uint64_t)value : (uint64_t)value);
+	return kshape_uint_format(out + 1, -(uint64_t)value);
 }
 
 /*

@@ -168,7 +168,8 @@ int kshape_path_print(const struct kshape_buffer *path, size_t count, FILE *out)
 
 	buffer_put_byte(&text, '.');
 	for (size_t step = 0; step < count && !wire_next(&reader, &key); step++) {
-		if (key.type == KSHAPE_STRING && key.len && name_length(key.bytes, key.len) == key.len) {
+		if (key.type == KSHAPE_STRING && key.len &&
+		    name_length(key.bytes, key.len) == key.len) {
 			if (step)
 				buffer_put_byte(&text, '.');
 			buffer_put(&text, key.bytes, key.len);

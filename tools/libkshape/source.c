@@ -28,19 +28,29 @@ int kshape_source_refuse(const struct source *source, const char *at, const char
 	return -EINVAL;
 }
 
-static bool starts_with(const struct source *source, const char *prefix)
+static bool starts_with(const char *at, const char *end, const char *prefix)
 {
-	size_t length = strlen(prefix);
+	return (size_t)(end - at) >= strlen(prefix) && !memcmp(at, prefix, strlen(prefix));
+}
 
-	return (size_t)(source->end - source->start) >= length &&
-	       !memcmp(source->start, prefix, length);
+/* Return: Why the text at @at is not JSON, if it is a usual mistake; or NULL. */
+const char *kshape_name_lookalike(const char *at, const char *end)
+{
+	if (starts_with(at, end, "NaN") || starts_with(at, end, "Infinity") ||
+	    starts_with(at, end, "-Infinity"))
+		return "JSON has no NaN or Infinity; write null or a string";
+	if (starts_with(at, end, "//") || starts_with(at, end, "/*") || starts_with(at, end, "#"))
+		return "JSON allows no comments";
+	if (starts_with(at, end, "```"))
+		return "a Markdown fence; remove the lines that start with ```";
+	return NULL;
 }
 
 /* JSON starts with an ASCII character, which a wider encoding pads with zeros. */
-static bool is_wide(const struct source *source)
+static bool is_wide(const char *start, const char *end)
 {
-	return starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff") ||
-	       (source->end - source->start >= 2 && memchr(source->start, 0, 2));
+	return starts_with(start, end, "\xff\xfe") || starts_with(start, end, "\xfe\xff") ||
+	       (end - start >= 2 && memchr(start, 0, 2));
 }
 
 /* The top bit of some byte of the result is set if a byte of @word is @byte. */
@@ -88,10 +98,10 @@ int kshape_source_check_json(struct source *source)
 {
 	const char *at, *end = source->end;
 
-	if (is_wide(source))
+	if (is_wide(source->start, end))
 		return kshape_source_refuse(source, source->start,
 					    "the text is UTF-16 or UTF-32; convert it to UTF-8 with iconv");
-	if (starts_with(source, BYTE_ORDER_MARK))
+	if (starts_with(source->start, end, BYTE_ORDER_MARK))
 		source->start += strlen(BYTE_ORDER_MARK);
 
 	for (at = source->start; at < end;) {

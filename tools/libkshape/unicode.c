@@ -94,7 +94,8 @@ const char *kshape_escape_decode(const char **at, const char *end, uint32_t *cha
 		low = decode_unit(*at + 6, end);
 		if (high >= LOW_SURROGATE || low < LOW_SURROGATE || !is_surrogate(low))
 			return "unpaired surrogate: half of a character";
-		*character = 0x10000 + (high - HIGH_SURROGATE) * SURROGATE_SPAN + low - LOW_SURROGATE;
+		*character = 0x10000 + (high - HIGH_SURROGATE) * SURROGATE_SPAN +
+			     low - LOW_SURROGATE;
 		*at += 6;
 	}
 	*at += 6;

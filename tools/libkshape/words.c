@@ -8,47 +8,79 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-static_assert(KSHAPE_NAME_MAX == 63 && KSHAPE_DEPTH_MAX == 1000 && KSHAPE_KEY_MAX == 1 << 20 &&
-	      KSHAPE_PATH_MAX == 2 << 20 && KSHAPE_STRING_MAX == 64 << 20 &&
-	      KSHAPE_ENTRIES_MAX == 16777216 && KSHAPE_ELEMENTS_MAX == 134217728 &&
-	      KSHAPE_HANDLES_MAX == 1048576, "the messages spell out the limits");
+/* The messages spell out these limits. */
+static_assert(KSHAPE_NAME_MAX == 63 && KSHAPE_DEPTH_MAX == 1000, "update the messages");
+static_assert(KSHAPE_KEY_MAX == 1048576 && KSHAPE_PATH_MAX == 2097152 &&
+	      KSHAPE_STRING_MAX == 67108864, "update the messages");
+static_assert(KSHAPE_ENTRIES_MAX == 16777216 && KSHAPE_LENGTH_MAX == 4294967295 &&
+	      KSHAPE_ELEMENTS_MAX == 134217728, "update the messages");
+static_assert(KSHAPE_VALUES_MAX == 1048576, "update the messages");
+static_assert(KSHAPE_HANDLES_MAX == 1048576, "update the messages");
 
 static const char *const messages[] = {
-	[ENODEV]	= "the kshape module is not loaded: run 'modprobe kshape' or 'insmod kshape.ko' as root",
-	[ECONNREFUSED]	= "no permission to use " KSHAPE_DEVICE
-			  ": run as root, or have root grant the device to a group of yours",
-	[EACCES]	= "the store's mode denies this: run as its owner, or have it created with a wider mode",
-	[EPERM]		= "only its owner or root may destroy a store",
-	[EROFS]		= "the store is open for reading only",
-	[EEXIST]	= "a store of that name exists: destroy it, or pick another name",
-	[ESTALE]	= "the store was destroyed",
-	[ENOTCONN]	= "the descriptor has no store: create or open one first",
-	[EISCONN]	= "the descriptor already has a store",
-	[EINVAL]	= "invalid name, mode, flag or value; a store's name is 1 to 63 letters, digits and \"_.-\", starting with a letter",
-	[E2BIG]		= "an option is newer than this library or module: update them",
-	[ENOTTY]	= "the loaded module does not know this call: update it",
-	[ENOENT]	= "no such key or store",
-	[ENOTDIR]	= "the value is not a container, so it has no keys",
-	[EDOM]		= "the key does not suit its container: an array takes an index in range, an object a string, and a Set's value is true",
-	[EOPNOTSUPP]	= "the operation does not apply to this type of value",
-	[EBADF]		= "no such handle",
-	[EBADMSG]	= "the document or path is not in wire format",
-	[ENOBUFS]	= "the buffer is too small for the string",
-	[ERANGE]	= "JSON has no NaN or Infinity",
-	[EDQUOT]	= "the store's quota is used up: delete data, or create the store with a larger one",
-	[ELOOP]		= "nested deeper than the limit of 1000 levels",
-	[ENAMETOOLONG]	= "a key is longer than the limit of 1 MiB, or a path than that of 2 MiB",
-	[EMSGSIZE]	= "a string is longer than the limit of 64 MiB",
-	[EFBIG]		= "a document is larger than the limit of 4 GiB: load it in parts",
-	[EOVERFLOW]	= "past the limit of 16777216 entries in a Map, Set or object, or of 134217728 elements in an array",
-	[EMFILE]	= "past the limit of 1048576 handles, or the process's limit on open files: close some",
+	[ENODEV] =
+		"the kshape module is not loaded: run 'modprobe kshape' or 'insmod kshape.ko' as root",
+	[ECONNREFUSED] =
+		"no permission to use /dev/kshape: run as root, or have root grant the device to a group of yours",
+	[EACCES] =
+		"the store's mode denies this: run as its owner, or have it created with a wider mode",
+	[EPERM] =
+		"the value is frozen, sealed or not extensible; or the store is not yours to destroy",
+	[EROFS] =
+		"the store is open for reading only",
+	[EEXIST] =
+		"a store of that name exists: destroy it, or pick another name",
+	[ESTALE] =
+		"the store was destroyed",
+	[ENOTCONN] =
+		"the descriptor has no store: create or open one first",
+	[EISCONN] =
+		"the descriptor already has a store",
+	[EINVAL] =
+		"invalid name, mode, flag or value; a store's name is 1 to 63 letters, digits and \"_.-\", starting with a letter",
+	[E2BIG] =
+		"more than 1048576 values in one operation, or an option newer than this library or module",
+	[ENOTTY] =
+		"the loaded module does not know this call: update it",
+	[ENOENT] =
+		"no such key or store",
+	[ENOTDIR] =
+		"the value is not a container, so it has no keys",
+	[EDOM] =
+		"the key does not suit its container: an array takes an index in range, an object a string, and a Set's value is true",
+	[EOPNOTSUPP] =
+		"the operation does not apply to this type of value",
+	[EBADF] =
+		"no such handle",
+	[EBADMSG] =
+		"the document or path is not in wire format",
+	[ENOBUFS] =
+		"the buffer is too small for the string",
+	[ERANGE] =
+		"out of range: an index past the end of a typed array, or NaN or Infinity for JSON",
+	[EDQUOT] =
+		"the store's quota is used up: delete data, or create the store with a larger one",
+	[ELOOP] =
+		"nested deeper than the limit of 1000 levels",
+	[ENAMETOOLONG] =
+		"a key is longer than the limit of 1 MiB, or a path than that of 2 MiB",
+	[EMSGSIZE] =
+		"a string is longer than the limit of 64 MiB",
+	[EFBIG] =
+		"a document is larger than the limit of 4 GiB: load it in parts",
+	[EOVERFLOW] =
+		"past the limit of 16777216 entries in a Map, Set or object, or of 4294967295 elements in an array (134217728 if it is loaded or typed)",
+	[EMFILE] =
+		"past the limit of 1048576 handles, or the process's limit on open files: close some",
 };
 
 const char *kshape_strerror(int error)
 {
 	unsigned int number = abs(error);
 
-	return number < COUNT(messages) && messages[number] ? messages[number] : strerror(abs(error));
+	if (number < COUNT(messages) && messages[number])
+		return messages[number];
+	return strerror(abs(error));
 }
 
 const char *kshape_type_name(uint32_t type)
@@ -62,8 +94,8 @@ const char *kshape_type_name(uint32_t type)
 		[KSHAPE_UINT]		= "number",
 		[KSHAPE_DOUBLE]		= "number",
 		[KSHAPE_STRING]		= "string",
-		[KSHAPE_MAP]		= "Map",
-		[KSHAPE_SET]		= "Set",
+		[KSHAPE_MAP]		= "map",
+		[KSHAPE_SET]		= "set",
 		[KSHAPE_ARRAY]		= "array",
 		[KSHAPE_OBJECT]		= "object",
 	};
