@@ -104,6 +104,8 @@ enum status run_load(struct request *request)
 
 enum status run_get(struct request *request)
 {
+	/* The way to a cycle continues the user's own path. */
+	request->place.cycle = &request->path;
 	return parse_path(request) ?: open_store(request, 0) ?:
 	       report_place_error(request, kshape_dump(request->store, &request->place,
 						       &request->document)) ?:

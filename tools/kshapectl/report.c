@@ -97,6 +97,8 @@ enum status report_place_error(const struct request *request, int error)
 		snprintf(reason, sizeof(reason), "'%s' does not apply to this %s; see its --help",
 			 request->command->name, type);
 		break;
+	case -EMLINK:
+		return report_at(request, SIZE_MAX, kshape_strerror(error));
 	default:
 		return report_store_error(request, error);
 	}

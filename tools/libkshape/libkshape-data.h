@@ -102,7 +102,7 @@ static inline struct kshape_datum kshape_document(const struct kshape_buffer *wi
 
 static inline bool kshape_is_container(uint32_t type)
 {
-	return type >= KSHAPE_MAP && type <= KSHAPE_OBJECT;
+	return type >= KSHAPE_MAP && type <= KSHAPE_WEAKSET;
 }
 
 /**

@@ -10,6 +10,7 @@
 
 #include "libkshape-array.h"
 #include "libkshape-data.h"
+#include "libkshape-object.h"
 #include "libkshape-text.h"
 
 #define KSHAPE_DEVICE	"/dev/kshape"
@@ -173,12 +174,15 @@ int kshape_close_handle(struct kshape_store *store, uint32_t handle);
  * @path: the keys to follow, from kshape_path_parse() or kshape_wire_put(); or NULL
  * @followed: after -ENOENT, -ENOTDIR, -EDOM or -EOPNOTSUPP, how many keys were followed
  * @reached: then, the type of the value that they led to
+ * @cycle: after -EMLINK from kshape_dump(), the keys from the value to the container
+ *	   that is inside itself are appended here, unless NULL
  */
 struct kshape_place {
 	uint32_t handle;
 	const struct kshape_buffer *path;
 	uint32_t followed;
 	uint32_t reached;
+	struct kshape_buffer *cycle;
 };
 
 /* A path from the root, in place: kshape_delete_at(store, KSHAPE_AT(&path)) */
@@ -241,6 +245,8 @@ int kshape_dump_fd(struct kshape_store *store, struct kshape_place *place);
  * @store: the store
  * @place: the value
  * @document: its wire document is appended here
+ *
+ * Return: -EMLINK for a cycle; see @place->cycle.
  */
 int kshape_dump(struct kshape_store *store, struct kshape_place *place,
 		struct kshape_buffer *document);
@@ -260,6 +266,14 @@ int kshape_inspect(struct kshape_store *store, struct kshape_place *place,
  * @op: the operation, which receives its result
  */
 int kshape_op(struct kshape_store *store, struct kshape_op *op);
+
+/**
+ * kshape_op_at() - kshape_op() by path
+ * @store: the store
+ * @place: gives the operation its handle and path
+ * @op: the operation, which receives its result
+ */
+int kshape_op_at(struct kshape_store *store, struct kshape_place *place, struct kshape_op *op);
 
 /**
  * kshape_batch() - run operations in one call, up to the first that fails

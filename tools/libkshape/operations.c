@@ -111,6 +111,11 @@ static int run_at(struct kshape_store *store, struct kshape_place *place, struct
 	return error;
 }
 
+int kshape_op_at(struct kshape_store *store, struct kshape_place *place, struct kshape_op *op)
+{
+	return run_at(store, place, op);
+}
+
 int kshape_open_handle(struct kshape_store *store, uint32_t from,
 		       const struct kshape_buffer *path, uint32_t *handle)
 {
@@ -169,7 +174,7 @@ static int open_document(struct kshape_store *store, struct kshape_place *place,
 	return run_at(store, place, &op) ?: (int)op.result.bits;
 }
 
-static int read_document(int fd, struct kshape_buffer *document)
+static int read_document(int fd, struct kshape_buffer *document, struct kshape_buffer *cycle)
 {
 	size_t start = document->size;
 	int error;
@@ -178,6 +183,12 @@ static int read_document(int fd, struct kshape_buffer *document)
 		return fd;
 	error = kshape_buffer_read(document, fd, SIZE_MAX);
 	close(fd);
+	if (error == -ELOOP) {
+		struct kshape_reader reader = kshape_reader(document);
+
+		reader.next += start;
+		error = kshape_trace_cycle(reader, cycle);
+	}
 	if (error)
 		document->size = start;
 	return error;
@@ -191,13 +202,13 @@ int kshape_dump_fd(struct kshape_store *store, struct kshape_place *place)
 int kshape_dump(struct kshape_store *store, struct kshape_place *place,
 		struct kshape_buffer *document)
 {
-	return read_document(kshape_dump_fd(store, place), document);
+	return read_document(kshape_dump_fd(store, place), document, place->cycle);
 }
 
 int kshape_inspect(struct kshape_store *store, struct kshape_place *place,
 		   struct kshape_buffer *document)
 {
-	return read_document(open_document(store, place, KSHAPE_OP_INSPECT), document);
+	return read_document(open_document(store, place, KSHAPE_OP_INSPECT), document, NULL);
 }
 
 int kshape_batch(struct kshape_store *store, struct kshape_op *ops, uint32_t count,

@@ -17,4 +17,6 @@ static inline int device_call(int fd, unsigned long command, void *argument)
 	return ioctl(fd, command, argument) < 0 ? -errno : 0;
 }
 
+int kshape_trace_cycle(struct kshape_reader reader, struct kshape_buffer *path);
+
 #endif /* LIBKSHAPE_STORE_H */

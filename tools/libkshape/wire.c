@@ -45,7 +45,7 @@ int kshape_wire_begin(struct kshape_buffer *wire, uint32_t type)
 		[KSHAPE_OBJECT]	= KSHAPE_WIRE_OBJECT,
 	};
 
-	return kshape_is_container(type) ? put_tag(wire, tags[type]) : refuse(wire);
+	return type < sizeof(tags) && tags[type] ? put_tag(wire, tags[type]) : refuse(wire);
 }
 
 int kshape_wire_end(struct kshape_buffer *wire)

@@ -62,6 +62,8 @@ static const char *const messages[] = {
 		"the store's quota is used up: delete data, or create the store with a larger one",
 	[ELOOP] =
 		"nested deeper than the limit of 1000 levels",
+	[EMLINK] =
+		"a cycle: this value is inside itself; delete the link, or read the parts around it",
 	[ENAMETOOLONG] =
 		"a key is longer than the limit of 1 MiB, or a path than that of 2 MiB",
 	[EMSGSIZE] =
@@ -98,6 +100,8 @@ const char *kshape_type_name(uint32_t type)
 		[KSHAPE_SET]		= "set",
 		[KSHAPE_ARRAY]		= "array",
 		[KSHAPE_OBJECT]		= "object",
+		[KSHAPE_WEAKMAP]	= "weakmap",
+		[KSHAPE_WEAKSET]	= "weakset",
 	};
 
 	return type < COUNT(names) ? names[type] : "unknown";
