@@ -47,6 +47,7 @@ struct kshape_store *kshape_store_alloc(const struct kshape_store_options *optio
 	spin_lock_init(&store->root_lock);
 	xa_init_flags(&store->containers, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	xa_init_flags(&store->sites, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
+	xa_init_flags(&store->functions, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	kshape_graveyard_init(&store->graveyard);
 	kshape_collector_init(&store->collector);
 	mutex_init(&store->prototype_lock);
@@ -103,11 +104,13 @@ void kshape_store_unpin(struct kshape_store *store)
 {
 	if (!refcount_dec_and_test(&store->pins))
 		return;
-	/* A module still holds a container or a site.  Leak rather than free under it. */
-	if (WARN_ON_ONCE(atomic64_read(&store->bytes) || !xa_empty(&store->sites)))
+	/* A module still holds a container, site or function.  Leak rather than free under it. */
+	if (WARN_ON_ONCE(atomic64_read(&store->bytes) || !xa_empty(&store->sites) ||
+			 !xa_empty(&store->functions)))
 		return;
 	xa_destroy(&store->containers);
 	xa_destroy(&store->sites);
+	xa_destroy(&store->functions);
 	free_percpu(store->census);
 	kvfree(store);
 }

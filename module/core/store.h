@@ -47,6 +47,7 @@ struct kshape_store {
 	spinlock_t root_lock;			/* orders a new root with destruction */
 	struct xarray containers;		/* by id; holds no references */
 	struct xarray sites;			/* by id */
+	struct xarray functions;		/* by id; holds no references */
 	struct mutex prototype_lock;		/* orders changes of prototype; outermost */
 	struct kshape_graveyard graveyard;
 	struct kshape_collector collector;

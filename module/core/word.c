@@ -5,11 +5,6 @@
 #include "core/number.h"
 #include "core/word.h"
 
-/*
- * With its sign rotated to the bottom and this taken from its exponent, a double
- * from 2^-256 to 2^256 starts with two zero bits, which makes room for the tag.
- */
-#define EXPONENT_OFFSET	((u64)(KSHAPE_EXPONENT_BIAS - 256) << (KSHAPE_FRACTION_BITS + 1))
 #define WORD_STRING_MAX	7
 
 u64 __kshape_pack_immediate(struct kshape_value value)
@@ -22,7 +17,7 @@ u64 __kshape_pack_immediate(struct kshape_value value)
 	case KSHAPE_BOOLEAN:
 		return kshape_oddball_word(value);
 	case KSHAPE_DOUBLE:
-		bits = rol64(value.bits, 1) - EXPONENT_OFFSET;
+		bits = rol64(value.bits, 1) - KSHAPE_EXPONENT_OFFSET;
 		return bits >> 62 ? KSHAPE_HOLE : bits << 2 | KSHAPE_WORD_DOUBLE;
 	case KSHAPE_STRING:
 		if (value.len > WORD_STRING_MAX)
@@ -119,7 +114,7 @@ struct kshape_value __kshape_unpack(u64 word)
 	u32 detail = word >> 3 & 7;
 
 	if ((word & 3) == KSHAPE_WORD_DOUBLE)
-		return __kshape_value(KSHAPE_DOUBLE, ror64((word >> 2) + EXPONENT_OFFSET, 1));
+		return __kshape_value(KSHAPE_DOUBLE, kshape_word_double(word));
 	if ((word & 7) == KSHAPE_WORD_STRING)
 		return (struct kshape_value){
 			.bits = (__force u64)cpu_to_le64(word >> 8),

@@ -4,12 +4,25 @@
 #define KSHAPE_CORE_WORD_H
 
 #include "core/container.h"
+#include "core/number.h"
 
 #define KSHAPE_HOLE		0ULL
 #define KSHAPE_WORD_DOUBLE	2
 #define KSHAPE_WORD_STRING	3
 #define KSHAPE_WORD_ODDBALL	7
 #define KSHAPE_SHARES_MAX	(1U << 29)
+
+/*
+ * With its sign rotated to the bottom and this taken from its exponent, a double
+ * from 2^-256 to 2^256 starts with two zero bits, which makes room for the tag.
+ */
+#define KSHAPE_EXPONENT_OFFSET \
+	((u64)(KSHAPE_EXPONENT_BIAS - 256) << (KSHAPE_FRACTION_BITS + 1))
+
+static __always_inline u64 kshape_word_double(u64 word)
+{
+	return ror64((word >> 2) + KSHAPE_EXPONENT_OFFSET, 1);
+}
 
 /* What does not fit in a word is boxed.  A box never changes. */
 struct kshape_string {

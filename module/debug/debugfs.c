@@ -40,6 +40,8 @@ static void listing_stop(struct seq_file *seq, void *row)
 
 	kshape_drop_container(place->store, place->container);
 	kshape_shape_put(place->shape);
+	kshape_function_put(place->function);
+	place->function = NULL;
 	place->container = NULL;
 	place->shape = NULL;
 }

@@ -5,111 +5,12 @@
 /* Chains in the description of one value.  debugfs lists them all. */
 #define SHOWN_CHAINS	16
 #define SHOWN_CACHES	16
-#define ELLIPSIS	"..."
-
-static void report_value(struct kshape_report *report, const char *name, int width,
-			 struct kshape_value value)
-{
-	report->write(report, &(struct kshape_field){ name, value, width });
-}
-
-void kshape_report_number(struct kshape_report *report, const char *name, int width, u64 number)
-{
-	report_value(report, name, width, kshape_uint(number));
-}
-
-void kshape_report_label(struct kshape_report *report, const char *name, int width,
-			 const char *label)
-{
-	report_value(report, name, -width, kshape_text(label));
-}
-
-static void open_list(struct kshape_report *report, const char *name, int width)
-{
-	report_value(report, name, -width, __kshape_value(KSHAPE_ARRAY, 0));
-}
-
-static void open_group(struct kshape_report *report, const char *name)
-{
-	report_value(report, name, 0, __kshape_value(KSHAPE_OBJECT, 0));
-}
-
-static void close_part(struct kshape_report *report)
-{
-	report_value(report, NULL, 0, kshape_absent());
-}
-
-const char *kshape_type_name(u32 type)
-{
-	static const char *const names[] = {
-		[KSHAPE_ABSENT] = "absent",	[KSHAPE_UNDEFINED] = "undefined",
-		[KSHAPE_NULL] = "null",		[KSHAPE_BOOLEAN] = "boolean",
-		[KSHAPE_INT] = "integer",	[KSHAPE_UINT] = "integer",
-		[KSHAPE_DOUBLE] = "double",	[KSHAPE_STRING] = "string",
-		[KSHAPE_MAP] = "map",		[KSHAPE_SET] = "set",
-		[KSHAPE_ARRAY] = "array",	[KSHAPE_OBJECT] = "object",
-		[KSHAPE_WEAKMAP] = "weakmap",	[KSHAPE_WEAKSET] = "weakset",
-	};
-
-	return names[type];
-}
 
 static const char *integrity_name(u32 integrity)
 {
 	static const char *const names[] = { "extensible", "nonextensible", "sealed", "frozen" };
 
 	return names[integrity];
-}
-
-/* The first @kept of a user's @len bytes. */
-static void report_text(struct kshape_report *report, const char *name, const char *bytes, u32 kept,
-			u32 len)
-{
-	char text[KSHAPE_SHOWN_BYTES + sizeof(ELLIPSIS)];
-
-	kept = min3(kept, len, (u32)KSHAPE_SHOWN_BYTES);
-	memcpy(text, bytes, kept);
-	if (kept < len)
-		kept += strscpy(text + kept, ELLIPSIS, sizeof(ELLIPSIS));
-	report->write(report, &(struct kshape_field){
-		.name = name,
-		.value = kshape_string(text, kept),
-		.untrusted = true,
-	});
-}
-
-/* As C's "%a" would: exact, and with no arithmetic. */
-static void format_double(char *text, size_t size, u64 bits)
-{
-	const char *sign = bits & KSHAPE_SIGN ? "-" : "";
-	int exponent = (bits & ~KSHAPE_SIGN) >> KSHAPE_FRACTION_BITS;
-
-	if (bits == KSHAPE_NAN)
-		strscpy(text, "NaN", size);
-	else if ((bits & ~KSHAPE_SIGN) == KSHAPE_INFINITY)
-		snprintf(text, size, "%sInfinity", sign);
-	else
-		snprintf(text, size, "%s0x%d.%013llxp%+d", sign, !!exponent,
-			 bits & GENMASK_ULL(KSHAPE_FRACTION_BITS - 1, 0),
-			 max(exponent, 1) - KSHAPE_EXPONENT_BIAS);
-}
-
-static void report_key(struct kshape_report *report, const char *name, struct kshape_value key)
-{
-	char label[32];
-
-	if (key.type == KSHAPE_STRING)
-		return report_text(report, name, kshape_bytes(&key), key.len, key.len);
-	if (key.type == KSHAPE_DOUBLE)
-		format_double(label, sizeof(label), key.bits);
-	else if (kshape_is_container_type(key.type))
-		snprintf(label, sizeof(label), "%s#%u", kshape_type_name(key.type),
-			 kshape_id(key.container));
-	else if (key.type < KSHAPE_BOOLEAN)
-		strscpy(label, kshape_type_name(key.type), sizeof(label));
-	else
-		return report_value(report, name, 0, key);
-	kshape_report_label(report, name, 0, label);
 }
 
 void kshape_describe_stat(struct kshape_report *report, const struct kshape_stat *stat)
@@ -142,14 +43,14 @@ void kshape_describe_table(struct kshape_report *report, const struct kshape_tab
 	kshape_report_number(report, "holes", 8, info->holes);
 	kshape_report_number(report, "buckets", 8, info->buckets);
 	kshape_report_number(report, "longest", 7, info->longest);
-	open_group(report, "rehashes");
+	kshape_report_group(report, "rehashes");
 	for (i = 0; i < KSHAPE_REHASH_CAUSES; i++)
 		kshape_report_number(report, kshape_rehash_cause_name(i), 5, info->rehashes[i]);
-	close_part(report);
-	open_list(report, "chain_lengths", 0);
+	kshape_report_close(report);
+	kshape_report_list(report, "chain_lengths", 0);
 	for (i = 0; i <= min(info->longest, KSHAPE_CHAIN_CLASSES - 1U); i++)
 		kshape_report_number(report, NULL, 0, info->chains[i]);
-	close_part(report);
+	kshape_report_close(report);
 }
 
 void kshape_describe_chain(struct kshape_report *report, u32 bucket,
@@ -158,14 +59,14 @@ void kshape_describe_chain(struct kshape_report *report, u32 bucket,
 	unsigned int i;
 
 	kshape_report_number(report, "bucket", 8, bucket);
-	open_list(report, "indices", 20);
+	kshape_report_list(report, "indices", 20);
 	for (i = 0; i < count; i++)
 		kshape_report_number(report, NULL, 0, links[i].index);
-	close_part(report);
-	open_list(report, "keys", 0);
+	kshape_report_close(report);
+	kshape_report_list(report, "keys", 0);
 	for (i = 0; i < count; i++)
-		report_key(report, NULL, links[i].key);
-	close_part(report);
+		kshape_report_key(report, NULL, links[i].key);
+	kshape_report_close(report);
 }
 
 void kshape_describe_array(struct kshape_report *report, const struct kshape_array_info *info)
@@ -188,7 +89,7 @@ void kshape_describe_property(struct kshape_report *report, const struct kshape_
 
 	if (shape->edge.name.type != KSHAPE_STRING) {
 		snprintf(label, sizeof(label), "prototype#%u", shape->prototype_id);
-		report_value(report, "offset", 6, kshape_text("-"));
+		kshape_report_value(report, "offset", 6, kshape_text("-"));
 		kshape_report_label(report, "attributes", 10, "-");
 		kshape_report_label(report, "representation", 14, "-");
 		kshape_report_label(report, "name", 0,
@@ -202,7 +103,7 @@ void kshape_describe_property(struct kshape_report *report, const struct kshape_
 	kshape_report_label(report, "attributes", 10, label);
 	kshape_report_label(report, "representation", 14,
 			    kshape_representation_name(READ_ONCE(shape->representation)));
-	report_key(report, "name", shape->edge.name);
+	kshape_report_key(report, "name", shape->edge.name);
 }
 
 void kshape_describe_site(struct kshape_report *report, const struct kshape_site_info *info,
@@ -211,17 +112,17 @@ void kshape_describe_site(struct kshape_report *report, const struct kshape_site
 	unsigned int i;
 
 	kshape_report_label(report, "state", 13, kshape_site_state_name(info->state));
-	open_list(report, "shapes", 16);
+	kshape_report_list(report, "shapes", 16);
 	for (i = 0; i < info->count; i++)
 		kshape_report_number(report, NULL, 0, info->shapes[i]);
-	close_part(report);
+	kshape_report_close(report);
 	kshape_report_number(report, "hits", 12, info->hits);
 	kshape_report_number(report, "misses", 12, info->misses);
 	kshape_report_label(report, "last_miss", 19, kshape_miss_name(info->last_miss));
 	if (kshape_is_absent(name))
 		kshape_report_label(report, "name", 0, "[key]");
 	else
-		report_key(report, "name", name);
+		kshape_report_key(report, "name", name);
 }
 
 static void report_state(struct kshape_report *report, const char *name, struct kshape_state state)
@@ -242,7 +143,7 @@ void kshape_describe_event(struct kshape_report *report, u64 number,
 	report_state(report, "to", event->to);
 	kshape_report_label(report, "cause", 14, event->cause);
 	if (event->has_key)
-		report_text(report, "key", event->key, sizeof(event->key), event->key_len);
+		kshape_report_text(report, "key", event->key, sizeof(event->key), event->key_len);
 	else
 		kshape_report_label(report, "key", 0, "-");
 }
@@ -254,26 +155,26 @@ static void describe_map(struct kshape_report *report, struct kshape_map *map, b
 	u32 bucket = 0, shown;
 
 	kshape_map_info(map, &info);
-	open_group(report, "table");
+	kshape_report_group(report, "table");
 	if (map->serves == KSHAPE_OBJECT)
 		kshape_report_number(report, "id", 0, kshape_id(&map->container));
 	kshape_describe_table(report, &info);
-	close_part(report);
+	kshape_report_close(report);
 	if (!with_chains)
 		return;
 
-	open_list(report, "chains", 0);
+	kshape_report_list(report, "chains", 0);
 	for (shown = 0; shown < SHOWN_CHAINS && kshape_map_next_chain(map, &bucket); shown++) {
 		int count;
 
 		rcu_read_lock();
 		count = kshape_map_chain(map, bucket, links, ARRAY_SIZE(links));
-		open_group(report, NULL);
+		kshape_report_group(report, NULL);
 		kshape_describe_chain(report, bucket++, links, max(count, 0));
-		close_part(report);
+		kshape_report_close(report);
 		rcu_read_unlock();
 	}
-	close_part(report);
+	kshape_report_close(report);
 }
 
 /* As in {x: smi, y: double}, cut short if it is long. */
@@ -289,11 +190,11 @@ static void describe_fields(struct kshape_report *report, const struct kshape_sh
 		memcpy(text + len, kshape_bytes(&owner->edge.name), kept);
 		len += kept;
 		len += scnprintf(text + len, sizeof(text) - len, "%s: %s%s",
-				 kept < owner->edge.name.len ? ELLIPSIS : "",
+				 kept < owner->edge.name.len ? KSHAPE_ELLIPSIS : "",
 				 kshape_representation_name(READ_ONCE(owner->representation)),
 				 offset + 1 < shape->count ? ", " : "");
 	}
-	len += scnprintf(text + len, sizeof(text) - len, "%s}", offset < shape->count ? ELLIPSIS : "");
+	len += scnprintf(text + len, sizeof(text) - len, "%s}", offset < shape->count ? KSHAPE_ELLIPSIS : "");
 	report->write(report, &(struct kshape_field){ "fields", kshape_string(text, len), 0, true });
 }
 
@@ -305,17 +206,17 @@ static void describe_shape(struct kshape_report *report, struct kshape_object *o
 	kshape_report_number(report, "shape", 0, view.shape->layout.shape_id);
 	describe_fields(report, view.shape);
 	kshape_report_number(report, "slots", 0, kshape_view_capacity(object, view));
-	report_value(report, "in_object", 0, kshape_bool(!view.body));
-	open_list(report, "properties", 0);
+	kshape_report_value(report, "in_object", 0, kshape_bool(!view.body));
+	kshape_report_list(report, "properties", 0);
 	for (offset = 0; offset < view.shape->count; offset++) {
 		const struct kshape_shape *owner = kshape_owner(view.shape, offset);
 
-		open_group(report, NULL);
+		kshape_report_group(report, NULL);
 		kshape_report_number(report, "shape", 0, owner->layout.shape_id);
 		kshape_describe_property(report, owner);
-		close_part(report);
+		kshape_report_close(report);
 	}
-	close_part(report);
+	kshape_report_close(report);
 }
 
 static bool knows(const struct kshape_site_info *info, u64 shape_id)
@@ -336,22 +237,22 @@ static void describe_caches(struct kshape_report *report, struct kshape_store *s
 	unsigned long id = 0;
 	u32 shown = 0;
 
-	open_list(report, "caches", 0);
+	kshape_report_list(report, "caches", 0);
 	do {
 		rcu_read_lock();
 		site = xa_find_after(&store->sites, &id, ULONG_MAX, XA_PRESENT);
 		if (site)
 			kshape_site_info(site, &info);
 		if (site && knows(&info, shape_id)) {
-			open_group(report, NULL);
+			kshape_report_group(report, NULL);
 			kshape_report_number(report, "id", 0, id);
 			kshape_describe_site(report, &info, site->name);
-			close_part(report);
+			kshape_report_close(report);
 			shown++;
 		}
 		rcu_read_unlock();
 	} while (site && shown < SHOWN_CACHES && !kshape_yield());
-	close_part(report);
+	kshape_report_close(report);
 }
 
 static void describe_object(struct kshape_report *report, struct kshape_store *store,
@@ -390,7 +291,7 @@ int kshape_describe_value(struct kshape_report *report, struct kshape_store *sto
 
 	if (err)
 		return err;
-	open_group(report, NULL);
+	kshape_report_group(report, NULL);
 	kshape_report_label(report, "type", 0, kshape_type_name(value.type));
 	if (container)
 		kshape_report_number(report, "id", 0, kshape_id(container));
@@ -403,6 +304,6 @@ int kshape_describe_value(struct kshape_report *report, struct kshape_store *sto
 		describe_map(report, kshape_as_map(container), with_chains);
 	else if (container && !kshape_array_info(container, &array))
 		kshape_describe_array(report, &array);
-	close_part(report);
+	kshape_report_close(report);
 	return 0;
 }

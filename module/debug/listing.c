@@ -141,6 +141,29 @@ static bool describe_site(struct kshape_text *text, struct kshape_place *place, 
 	return site || !id;
 }
 
+static bool seek_function(struct kshape_place *place, u64 *position)
+{
+	unsigned long id = *position;
+
+	kshape_function_put(place->function);
+	place->function = kshape_function_next(place->store, &id);
+	*position = id;
+	return place->function;
+}
+
+static bool describe_function(struct kshape_text *text, struct kshape_place *place, u64 id)
+{
+	struct kshape_function_info info = {};
+
+	if (id)
+		kshape_function_info(place->function, &info);
+	kshape_report_number(&text->report, "id", ID_WIDTH, id);
+	kshape_describe_function_row(&text->report, &info,
+				     id ? kshape_constant(place->function, KSHAPE_CONSTANT) :
+					  kshape_undefined());
+	return true;
+}
+
 static bool seek_event(struct kshape_place *place, u64 *position)
 {
 	return kshape_event_next(&place->store->log, position, &place->event);
@@ -160,5 +183,6 @@ const struct kshape_listing kshape_listings[KSHAPE_LISTINGS] = {
 	{ "arrays", seek_array, describe_array },
 	{ "shapes", seek_shape, describe_shape },
 	{ "ics", seek_site, describe_site },
+	{ "functions", seek_function, describe_function },
 	{ "transitions", seek_event, describe_event },
 };

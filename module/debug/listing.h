@@ -13,6 +13,7 @@ struct kshape_place {
 	struct kshape_store *store;
 	struct kshape_container *container;	/* held */
 	struct kshape_shape *shape;		/* held */
+	struct kshape_function *function;	/* held */
 	struct kshape_shape_path path;
 	u64 path_position;			/* of the row that path is at */
 	struct kshape_event event;
@@ -31,7 +32,7 @@ struct kshape_listing {
 	bool (*describe)(struct kshape_text *text, struct kshape_place *place, u64 position);
 };
 
-#define KSHAPE_LISTINGS 6
+#define KSHAPE_LISTINGS 7
 extern const struct kshape_listing kshape_listings[KSHAPE_LISTINGS];
 
 #endif

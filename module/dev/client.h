@@ -14,6 +14,7 @@ struct kshape_client {
 	bool writable;			/* set before store */
 	struct xarray handles;		/* each holds its container */
 	struct xarray prepared;		/* paths, by number */
+	struct xarray functions;	/* by number */
 	struct mutex attach_lock;	/* orders attempts to attach */
 	struct file *file;
 };
@@ -48,6 +49,7 @@ void kshape_handle_fill(struct kshape_client *client, u32 handle,
 int kshape_handle_close(struct kshape_client *client, u32 handle);
 void kshape_handles_close_all(struct kshape_client *client);
 void kshape_prepared_close_all(struct kshape_client *client);
+void kshape_functions_close_all(struct kshape_client *client);
 
 /* Under rcu_read_lock().  Return: 0, -EBADF, or -ESTALE. */
 static __always_inline int kshape_handle_value(struct kshape_client *client, u32 handle,

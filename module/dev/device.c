@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* /dev/kshape and its command table. */
 #include <linux/indirect_call_wrapper.h>
+#include <linux/kshape_query.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
 #include <linux/nospec.h>
@@ -15,6 +16,8 @@ static_assert(sizeof(struct kshape_name) == 72);
 static_assert(sizeof(struct kshape_stat) == 144);
 static_assert(sizeof(struct kshape_op) == 80);
 static_assert(sizeof(struct kshape_array_op) == 112);
+static_assert(sizeof(struct kshape_query_op) == sizeof(struct kshape_array_op));
+static_assert(sizeof(struct kshape_fault) == 16);
 static_assert(sizeof(struct kshape_batch) == 24);
 static_assert(sizeof(struct kshape_many) == 64);
 
@@ -71,6 +74,7 @@ static int device_open(struct inode *inode, struct file *file)
 		return -ENOMEM;
 	xa_init_flags(&client->handles, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	xa_init_flags(&client->prepared, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
+	xa_init_flags(&client->functions, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	mutex_init(&client->attach_lock);
 	client->file = file;
 	file->private_data = client;
@@ -83,6 +87,7 @@ static int device_release(struct inode *inode, struct file *file)
 
 	kshape_handles_close_all(client);
 	kshape_prepared_close_all(client);
+	kshape_functions_close_all(client);
 	if (client->store)
 		kshape_store_close(client->store);
 	mutex_destroy(&client->attach_lock);

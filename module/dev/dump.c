@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Writes a value as a document, one buffer to a read section.  What is still to be
- * written waits on a stack.  It is only lent while the section lasts, so between
- * sections the dump pins it.
+ * Writes a value, or each result of a query, as a document, one buffer to a read
+ * section.  What is still to be written waits on a stack.  It is only lent while the
+ * section lasts, so between sections the dump pins it.
  */
 #include <linux/mm.h>
 #include <linux/slab.h>
 
 #include "dev/stream.h"
+#include "exec/scan.h"
 
 #define BUFFER_BYTES	(32 << 10)
 #define READ_ENTRIES	16
@@ -30,6 +31,7 @@ struct pending {
 struct dump {
 	struct kshape_stream stream;
 	struct kshape_store *store;
+	struct kshape_scan *scan;	/* or NULL */
 	struct pending *stack;
 	u32 count;
 	u32 room;
@@ -116,7 +118,8 @@ static int step(struct dump *dump)
 	struct pending *top = &dump->stack[dump->count - 1];
 	struct kshape_stream *stream = &dump->stream;
 	size_t room = stream->limit - stream->end;
-	bool is_container = kshape_is_container_type(top->value.type);
+	/* The opening of a literal has a container's type, but is written as a scalar is. */
+	bool is_container = kshape_to_container(top->value);
 
 	if (top->holes) {
 		room = min_t(size_t, room, top->holes);
@@ -169,7 +172,7 @@ static void unpin_older(struct dump *dump)
 
 static int grow_stack(struct dump *dump)
 {
-	u32 room = max(2 * dump->room, 3U * STEP_ROOM);
+	u32 room = max(2 * dump->room, 3U * STEP_ROOM + (dump->scan ? KSHAPE_INSTRUCTIONS_MAX : 0));
 	struct pending *stack = kvmalloc_array(room, sizeof(*stack), GFP_KERNEL_ACCOUNT);
 
 	if (!stack)
@@ -187,20 +190,36 @@ static bool has_step_room(const struct dump *dump)
 	return dump->room - dump->count >= STEP_ROOM;
 }
 
+/* Return: 1 if the stack, which is empty, has been given a result; else as the scan says. */
+static int next_result(struct dump *dump)
+{
+	int ret = dump->scan ? kshape_scan_next(dump->scan) : 0;
+	u32 item;
+
+	for (item = ret > 0 ? dump->scan->result.count : 0; item; item--)
+		push(dump, dump->scan->result.items[item - 1], 0);
+	if (ret == -EDOM)
+		dump->stream.fault = dump->scan->fault;
+	return ret;
+}
+
 static int dump_fill(struct kshape_stream *stream)
 {
 	struct dump *dump = container_of(stream, struct dump, stream);
+	int state = (has_step_room(dump) ? 0 : grow_stack(dump)) ?: 1;
 	unsigned int steps;
-	int err = has_step_room(dump) ? 0 : grow_stack(dump);
 
 	rcu_read_lock();
-	for (steps = 0; steps < STEPS_MAX && !err && dump->count && has_step_room(dump) &&
+	for (steps = 0; steps < STEPS_MAX && state > 0 && has_step_room(dump) &&
 			stream->limit - stream->end >= ITEM_ROOM; steps++)
-		err = step(dump);
+		state = dump->count ? step(dump) ?: 1 : next_result(dump);
 	pin(dump);
-	rcu_read_unlock();
+	if (dump->scan)
+		kshape_scan_unlock(dump->scan);
+	else
+		rcu_read_unlock();
 	unpin_older(dump);
-	return err ?: dump->count > 0;
+	return state == -EAGAIN ? 1 : state;
 }
 
 static void dump_free(struct kshape_stream *stream)
@@ -209,29 +228,46 @@ static void dump_free(struct kshape_stream *stream)
 
 	dump->count = 0;
 	unpin_older(dump);
+	if (dump->scan)
+		kshape_scan_free(dump->scan);
 	kshape_store_close(dump->store);
 	kvfree(dump->stack);
 	kfree(dump);
 }
 
-struct kshape_stream *kshape_dump(struct kshape_store *store, struct kshape_value value)
+struct kshape_stream *kshape_dump_scan(struct kshape_store *store, struct kshape_scan *scan)
 {
-	struct dump *dump = kzalloc(sizeof(*dump), GFP_KERNEL_ACCOUNT);
+	struct dump *dump;
 	int err;
 
-	if (!dump)
+	if (IS_ERR(scan))
+		return ERR_CAST(scan);
+	dump = kzalloc(sizeof(*dump), GFP_KERNEL_ACCOUNT);
+	if (!dump) {
+		if (scan)
+			kshape_scan_free(scan);
 		return ERR_PTR(-ENOMEM);
+	}
 	dump->stream.fill = dump_fill;
 	dump->stream.free = dump_free;
 	dump->store = store;
+	dump->scan = scan;
 	refcount_inc(&store->users);
 	err = kshape_stream_init(&dump->stream, BUFFER_BYTES) ?: grow_stack(dump);
-	if (err) {
+	if (err)
 		kshape_stream_free(&dump->stream);
-		return ERR_PTR(err);
-	}
+	return ERR_PTR(err) ?: &dump->stream;
+}
+
+struct kshape_stream *kshape_dump(struct kshape_store *store, struct kshape_value value)
+{
+	struct kshape_stream *stream = kshape_dump_scan(store, NULL);
+	struct dump *dump = container_of(stream, struct dump, stream);
+
+	if (IS_ERR(stream))
+		return stream;
 	push(dump, value, 0);
 	pin(dump);
 	unpin_older(dump);
-	return &dump->stream;
+	return stream;
 }

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Writes the description of a value as a document. */
+/* Writes the description of a value or a function as a document. */
 #include <linux/slab.h>
 
 #include "debug/describe.h"
 #include "dev/stream.h"
 
 /* Descriptions cut keys and lists short, and the largest takes well under this. */
-#define BUFFER_BYTES (64 << 10)
+#define BUFFER_BYTES (128 << 10)
 
 struct inspection {
 	struct kshape_stream stream;
@@ -40,22 +40,45 @@ static void inspection_free(struct kshape_stream *stream)
 	kfree(container_of(stream, struct inspection, stream));
 }
 
+/* Return: An empty description, or NULL. */
+static struct inspection *begin(void)
+{
+	struct inspection *inspection = kzalloc(sizeof(*inspection), GFP_KERNEL_ACCOUNT);
+
+	if (!inspection)
+		return NULL;
+	inspection->stream.free = inspection_free;
+	inspection->report.write = write_field;
+	if (!kshape_stream_init(&inspection->stream, BUFFER_BYTES))
+		return inspection;
+	kshape_stream_free(&inspection->stream);
+	return NULL;
+}
+
+static struct kshape_stream *end(struct inspection *inspection, int err)
+{
+	err = err ?: inspection->stream.state;
+	if (err)
+		kshape_stream_free(&inspection->stream);
+	return ERR_PTR(err) ?: &inspection->stream;
+}
+
 struct kshape_stream *kshape_inspect(struct kshape_store *store, struct kshape_value value,
 				     bool with_chains)
 {
-	struct inspection *inspection = kzalloc(sizeof(*inspection), GFP_KERNEL_ACCOUNT);
-	int err;
+	struct inspection *inspection = begin();
 
 	if (!inspection)
 		return ERR_PTR(-ENOMEM);
-	inspection->stream.free = inspection_free;
-	inspection->report.write = write_field;
-	err = kshape_stream_init(&inspection->stream, BUFFER_BYTES) ?:
-	      kshape_describe_value(&inspection->report, store, value, with_chains) ?:
-	      inspection->stream.state;
-	if (err) {
-		kshape_stream_free(&inspection->stream);
-		return ERR_PTR(err);
-	}
-	return &inspection->stream;
+	return end(inspection, kshape_describe_value(&inspection->report, store, value, with_chains));
+}
+
+struct kshape_stream *kshape_explain(struct kshape_function *function)
+{
+	struct inspection *inspection = begin();
+
+	if (!inspection)
+		return ERR_PTR(-ENOMEM);
+	kshape_describe_function(&inspection->report, function);
+	return end(inspection, 0);
 }

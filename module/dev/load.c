@@ -5,7 +5,8 @@
 #include <linux/uaccess.h>
 
 #include "api/builder.h"
-#include "dev/wire.h"
+#include "api/wire.h"
+#include "dev/op.h"
 
 #define WINDOW_BYTES	(16U << 10)
 /* Every item but a KSHAPE_WIRE_STRING32 fits in this. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Operations, one at a time or in batches. */
 #include <linux/indirect_call_wrapper.h>
+#include <linux/kshape_query.h>
 #include <linux/nospec.h>
 
 #include "dev/op.h"
@@ -169,7 +170,7 @@ static int op_stream(struct kshape_request *request)
 #define ATTRIBUTES	KSHAPE_F_ATTRIBUTES(KSHAPE_NONWRITABLE | KSHAPE_NONENUMERABLE | \
 					    KSHAPE_NONCONFIGURABLE)
 #define WRITES		BIT(16)	/* it changes the store, or takes its memory */
-#define RANGE		BIT(17)	/* it uses the fields of struct kshape_array_op */
+#define RANGE		BIT(17)	/* it uses the fields of a longer form */
 #define HAS_PATH	BIT(18)
 #define HOLDS		BIT(19)
 #define HOLDS_KEYED	BIT(20)
@@ -212,6 +213,18 @@ static const struct operation {
 	[KSHAPE_OP_GET_RANGE]	= { kshape_op_get_range,	TARGET | RANGE | HANDLES },
 	[KSHAPE_OP_SET_RANGE]	= { kshape_op_write_values,	TARGET | WRITES | RANGE },
 	[KSHAPE_OP_MMAP]	= { kshape_op_mmap,		TARGET },
+	[KSHAPE_OP_FUNCTION]	= { kshape_op_function },
+	[KSHAPE_OP_FORGET ... KSHAPE_OP_OPTIMISE] = { kshape_op_on_function },
+	[KSHAPE_OP_CALL]	= { kshape_op_query,		HAS_PATH | WRITES | RANGE },
+	[KSHAPE_OP_STREAM]	= { kshape_op_query,		TARGET | RANGE },
+	[KSHAPE_OP_COLLECT]	= { kshape_op_query,		TARGET | WRITES | RANGE },
+	[KSHAPE_OP_FIND ... KSHAPE_OP_MAX] = { kshape_op_query,	TARGET | RANGE },
+};
+
+/* Either longer form of an operation. */
+union long_op {
+	struct kshape_array_op array;
+	struct kshape_query_op query;
 };
 
 static __always_inline int perform(const struct operation *operation, struct kshape_request *request)
@@ -308,9 +321,10 @@ static __always_inline const struct operation *fetch_op(struct kshape_array_op *
 static __always_inline int run_op(struct kshape_client *client, struct kshape_op __user *from,
 				  size_t size)
 {
-	struct kshape_array_op whole = {};
-	struct kshape_request request = { client, &whole.op, &from->result };
-	const struct operation *operation = fetch_op(&whole, from, size);
+	union long_op whole = {};
+	const struct kshape_op *op = &whole.array.op;
+	struct kshape_request request = { client, op, &from->result };
+	const struct operation *operation = fetch_op(&whole.array, from, size);
 	int err;
 
 	if (IS_ERR(operation))
@@ -318,8 +332,8 @@ static __always_inline int run_op(struct kshape_client *client, struct kshape_op
 	if (operation->traits & WRITES && !client->writable)
 		return -EROFS;
 
-	request.path.last = kshape_unchecked(&whole.op.key);
-	if (whole.op.path_size || whole.op.flags & KSHAPE_F_PREPARED ||
+	request.path.last = kshape_unchecked(&op->key);
+	if (op->path_size || op->flags & KSHAPE_F_PREPARED ||
 	    kshape_needs_cell(request.path.last))
 		err = perform_with_copies(operation, &request);
 	else
@@ -327,7 +341,7 @@ static __always_inline int run_op(struct kshape_client *client, struct kshape_op
 	if (likely(!err))
 		return 0;
 	err = explain(&request, err);
-	return err == -ENOENT && whole.op.code == KSHAPE_OP_GET ? 1 : err;
+	return err == -ENOENT && op->code == KSHAPE_OP_GET ? 1 : err;
 }
 
 int kshape_cmd_op(struct kshape_client *client, void __user *arg, size_t size)

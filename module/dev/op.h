@@ -48,6 +48,13 @@ struct kshape_prepared *kshape_prepared_hold(struct kshape_client *client, u64 n
 void kshape_prepared_put(struct kshape_prepared *prepared);
 int kshape_prepared_close(struct kshape_client *client, u64 number);
 
+/* load.c */
+int kshape_load(struct kshape_store *store, const void __user *document, u32 size, u32 depth_max,
+		u64 *word);
+
+/* query_ops.c */
+kshape_op_fn kshape_op_function, kshape_op_on_function, kshape_op_query;
+
 /* mapping.c */
 kshape_op_fn kshape_op_mmap;
 

@@ -5,9 +5,9 @@
 
 #include <kshape/site.h>
 
+#include "api/wire.h"
 #include "array/array.h"
 #include "dev/client.h"
-#include "dev/wire.h"
 
 struct kshape_path {
 	const u8 *at;			/* the keys to come, in wire format */

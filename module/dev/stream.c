@@ -67,6 +67,20 @@ static ssize_t stream_read(struct file *file, char __user *to, size_t size, loff
 	return ret;
 }
 
+static long stream_ioctl(struct file *file, unsigned int number, unsigned long arg)
+{
+	struct kshape_stream *stream = file->private_data;
+	struct kshape_fault fault;
+
+	if (number != KSHAPE_IOC_FAULT)
+		return -ENOTTY;
+	if (mutex_lock_killable(&stream->lock))
+		return -EINTR;
+	fault = stream->fault;
+	mutex_unlock(&stream->lock);
+	return copy_to_user((void __user *)arg, &fault, sizeof(fault)) ? -EFAULT : 0;
+}
+
 static int stream_release(struct inode *inode, struct file *file)
 {
 	kshape_stream_free(file->private_data);
@@ -76,6 +90,8 @@ static int stream_release(struct inode *inode, struct file *file)
 static const struct file_operations stream_fops = {
 	.owner = THIS_MODULE,
 	.read = stream_read,
+	.unlocked_ioctl = stream_ioctl,
+	.compat_ioctl = compat_ptr_ioctl,
 	.release = stream_release,
 };
 

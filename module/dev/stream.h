@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* Files that read as one document in wire format. */
+/* Files that read as documents in wire format. */
 #ifndef KSHAPE_DEV_STREAM_H
 #define KSHAPE_DEV_STREAM_H
 
+#include <linux/kshape_query.h>
 #include <linux/mutex.h>
 
-#include "dev/wire.h"
+#include "api/wire.h"
+
+struct kshape_function;
+struct kshape_scan;
 
 struct kshape_stream {
 	struct mutex lock;	/* orders readers, and guards the rest */
@@ -13,6 +17,7 @@ struct kshape_stream {
 	int (*fill)(struct kshape_stream *stream);
 	void (*free)(struct kshape_stream *stream);
 	int state;		/* what @fill last returned */
+	struct kshape_fault fault;	/* of a query, once that is -EDOM */
 	u8 *at;			/* what has not been read */
 	u8 *end;
 	u8 *buffer;
@@ -27,5 +32,9 @@ struct file *kshape_stream_file(struct kshape_stream *stream);
 struct kshape_stream *kshape_dump(struct kshape_store *store, struct kshape_value value);
 struct kshape_stream *kshape_inspect(struct kshape_store *store, struct kshape_value value,
 				     bool with_chains);
+
+/* The first takes over @scan, even if it fails or is an error pointer. */
+struct kshape_stream *kshape_dump_scan(struct kshape_store *store, struct kshape_scan *scan);
+struct kshape_stream *kshape_explain(struct kshape_function *function);
 
 #endif

@@ -281,6 +281,18 @@ void kshape_site_destroy(struct kshape_site *site)
 }
 EXPORT_SYMBOL_GPL(kshape_site_destroy);
 
+/* Return: Whether that way is filled.  *@offset is -1 if its shape lacks the name. */
+bool kshape_site_way(const struct kshape_site *site, unsigned int index, u64 *shape_id, int *offset)
+{
+	u64 way = READ_ONCE(site->ways[index]);
+
+	if (way == WAY_EMPTY)
+		return false;
+	*shape_id = shape_of(way);
+	*offset = way & WAY_LACKS ? -1 : (u8)way;
+	return true;
+}
+
 /**
  * kshape_site_info() - report an inline cache's state
  * @site: the site
@@ -290,16 +302,12 @@ EXPORT_SYMBOL_GPL(kshape_site_destroy);
  */
 void kshape_site_info(const struct kshape_site *site, struct kshape_site_info *info)
 {
-	int cpu;
+	int cpu, offset;
 
 	*info = (struct kshape_site_info){ .last_miss = READ_ONCE(site->last_miss) };
-	for (; info->count < KSHAPE_SITE_WAYS; info->count++) {
-		u64 way = READ_ONCE(site->ways[info->count]);
-
-		if (way == WAY_EMPTY)
-			break;
-		info->shapes[info->count] = shape_of(way);
-	}
+	while (info->count < KSHAPE_SITE_WAYS &&
+	       kshape_site_way(site, info->count, &info->shapes[info->count], &offset))
+		info->count++;
 	info->state = READ_ONCE(site->megamorphic) ? KSHAPE_MEGAMORPHIC :
 						     min_t(u32, info->count, KSHAPE_POLYMORPHIC);
 	for_each_possible_cpu(cpu) {

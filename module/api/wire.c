@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include "dev/wire.h"
+#include "api/wire.h"
 
 static const u8 *decode_string(const u8 *at, const u8 *end, u32 len, struct kshape_value *value)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /* The items of the wire format, which <linux/kshape.h> defines. */
-#ifndef KSHAPE_DEV_WIRE_H
-#define KSHAPE_DEV_WIRE_H
+#ifndef KSHAPE_API_WIRE_H
+#define KSHAPE_API_WIRE_H
 
 #include "core/word.h"
 
@@ -30,9 +30,5 @@ static __always_inline u8 *kshape_wire_put(u8 *at, u8 tag, u64 operand, size_t s
 
 const u8 *kshape_wire_decode(const u8 *at, const u8 *end, struct kshape_value *value);
 u8 *kshape_wire_encode(u8 *at, struct kshape_value value);
-
-/* load.c */
-int kshape_load(struct kshape_store *store, const void __user *document, u32 size, u32 depth_max,
-		u64 *word);
 
 #endif

@@ -1,0 +1,337 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The exported queries: what becomes of a scan's results. */
+#include <linux/mm.h>
+#include <linux/slab.h>
+
+#include "api/builder.h"
+#include "array/array.h"
+#include "exec/scan.h"
+
+#define HELD_MAX (2 * KSHAPE_INSTRUCTIONS_MAX)
+
+/* Results on their way from a read section to a builder, which may sleep. */
+struct harvest {
+	struct kshape_builder builder;
+	struct kshape_vector *rows;	/* if set, gets each result's row */
+	u32 count;
+	struct kshape_value items[HELD_MAX];
+};
+
+/* Return: @err, after the query has been given any fault. */
+static int finish(struct kshape_scan *scan, struct kshape_query *query, int err)
+{
+	query->fault = scan->fault;
+	kshape_scan_free(scan);
+	return err;
+}
+
+/* Takes over what lends @item, even after @err. */
+static int build_item(struct kshape_builder *builder, struct kshape_value item, int err)
+{
+	u64 lender = kshape_lender(item);
+
+	if (!err && kshape_to_container(item))
+		return kshape_builder_add_box(builder, lender);
+	if (!err && kshape_is_container_type(item.type))
+		return kshape_builder_open(builder, item.type);
+	if (!err)
+		err = kshape_is_absent(item) ? kshape_builder_close(builder) :
+					       kshape_builder_add(builder, item);
+	kshape_drop(builder->store, lender);
+	return err;
+}
+
+static int harvest_section(struct kshape_scan *scan, struct harvest *harvest)
+{
+	struct kshape_vector *rows = harvest->rows;
+	int ret = -EAGAIN, err = 0;
+	u32 i;
+
+	if (rows && rows->count == rows->room)
+		err = kshape_vector_grow(scan->store, rows, sizeof(u32), KSHAPE_WITHIN_QUOTA);
+	if (err)
+		return err;
+	harvest->count = 0;
+	rcu_read_lock();
+	while (harvest->count + KSHAPE_INSTRUCTIONS_MAX <= HELD_MAX &&
+	       !(rows && rows->count == rows->room) && (ret = kshape_scan_next(scan)) > 0) {
+		for (i = 0; i < scan->result.count; i++) {
+			harvest->items[harvest->count++] = scan->result.items[i];
+			kshape_word_hold(kshape_lender(scan->result.items[i]));
+		}
+		if (rows)
+			((u32 *)rows->items)[rows->count++] = scan->row;
+	}
+	kshape_scan_unlock(scan);
+	for (i = 0; i < harvest->count; i++)
+		err = build_item(&harvest->builder, harvest->items[i], err);
+	return err ?: ret > 0 ? -EAGAIN : ret;
+}
+
+/* Build every result, in an array or else alone.  *@word is the hole if that leaves nothing. */
+static int build(struct kshape_scan *scan, bool as_array, struct kshape_vector *rows, u64 *word)
+{
+	struct harvest *harvest = kvmalloc(sizeof(*harvest), GFP_KERNEL_ACCOUNT);
+	int err = -EAGAIN;
+
+	if (!harvest)
+		return -ENOMEM;
+	harvest->builder = (struct kshape_builder){ .store = scan->store,
+						    .depth_max = KSHAPE_LITERAL_DEPTH_MAX + 1 };
+	harvest->rows = rows;
+	if (as_array)
+		err = kshape_builder_open(&harvest->builder, KSHAPE_ARRAY) ?: err;
+	while (err == -EAGAIN)
+		err = kshape_yield() ?: harvest_section(scan, harvest);
+	if (as_array && !err)
+		err = kshape_builder_close(&harvest->builder);
+	*word = kshape_builder_finish(&harvest->builder,
+				      !err && kshape_builder_done(&harvest->builder));
+	kvfree(harvest);
+	return err;
+}
+
+/* Takes over @word.  A value holds only what lends it, which a number does not need. */
+static struct kshape_value as_held(struct kshape_store *store, u64 word)
+{
+	struct kshape_value value = kshape_unpack(word);
+
+	if (kshape_lender(value) == KSHAPE_HOLE)
+		kshape_drop(store, word);
+	return value;
+}
+
+/* Ends the scan, or takes an error pointer. */
+static int first_result(struct kshape_scan *scan, struct kshape_query *query,
+			struct kshape_value *result)
+{
+	u64 word = KSHAPE_HOLE;
+	int err;
+
+	if (IS_ERR(scan))
+		return PTR_ERR(scan);
+	scan->limit = 1;
+	err = build(scan, false, NULL, &word);
+	*result = as_held(scan->store, word);
+	return finish(scan, query, err);
+}
+
+/**
+ * kshape_query_find() - give the result of the first row that is chosen
+ * @source: an array, Set, Map or object
+ * @query: the query
+ * @result: set to the result, for kshape_value_put(); or to %KSHAPE_ABSENT
+ *
+ * Context: Process context.  May sleep.  Takes no lock on @source.
+ * Return: 0; -EDOM with @query->fault; -EXDEV for a function of another store;
+ * -EOPNOTSUPP for a weak collection; -EDQUOT, -ENOMEM, or -EINTR if the task is killed.
+ */
+int kshape_query_find(struct kshape_container *source, struct kshape_query *query,
+		      struct kshape_value *result)
+{
+	return first_result(kshape_scan_create(kshape_store_of(source), source, query), query, result);
+}
+EXPORT_SYMBOL_GPL(kshape_query_find);
+
+/**
+ * kshape_query_call() - run a query's select function once
+ * @query: the query, which has no where function
+ * @value: its first argument
+ * @key: its second
+ * @result: set to the result, for kshape_value_put()
+ *
+ * Context: Process context.  May sleep.
+ * Return: 0, -EINVAL, or an error as from kshape_query_find() or kshape_set().
+ */
+int kshape_query_call(struct kshape_query *query, struct kshape_value value,
+		      struct kshape_value key, struct kshape_value *result)
+{
+	u64 value_word = KSHAPE_HOLE, key_word = KSHAPE_HOLE;
+	struct kshape_store *store;
+	struct kshape_scan *scan;
+	int err;
+
+	if (!query->select || query->where)
+		return -EINVAL;
+	/* A scan expects what a store lends. */
+	store = query->select->store;
+	scan = ERR_PTR(kshape_pack(store, value, &value_word) ?: kshape_pack(store, key, &key_word)) ?:
+	       kshape_scan_create(store, NULL, query);
+	if (!IS_ERR(scan))
+		kshape_scan_one_row(scan, (struct kshape_entry){ kshape_unpack(key_word),
+								 kshape_unpack(value_word) });
+	err = first_result(scan, query, result);
+	kshape_drop(store, value_word);
+	kshape_drop(store, key_word);
+	return err;
+}
+EXPORT_SYMBOL_GPL(kshape_query_call);
+
+/* Put each of @results at the index of its row, in a new array of @length. */
+static struct kshape_container *scatter(struct kshape_store *store, struct kshape_container *results,
+					const struct kshape_vector *rows, u32 length)
+{
+	struct kshape_container *array = kshape_array_new(store, length);
+	int err = 0;
+	u32 i;
+
+	if (IS_ERR(array))
+		return array;
+	for (i = 0; i < rows->count && !err; i++) {
+		struct kshape_value value;
+
+		/* Nobody else can change the results, so what they lend stays. */
+		rcu_read_lock();
+		value = kshape_get(results, kshape_int(i));
+		rcu_read_unlock();
+		err = kshape_set(array, kshape_int(((u32 *)rows->items)[i]),
+				 kshape_unshared(kshape_share_box(value))) ?: kshape_yield();
+	}
+	if (err)
+		kshape_drop_container(store, array);
+	return ERR_PTR(err) ?: array;
+}
+
+/**
+ * kshape_query_collect() - make an array of the results: filter, map, or both
+ * @source: an array, Set, Map or object
+ * @query: the query.  With no where and no limit, an array's holes stay, as in map()
+ *
+ * Context: Process context.  May sleep.  Takes no lock on @source.
+ * Return: An array of the narrowest kind, for kshape_put(), or an error pointer as from
+ * kshape_query_find().
+ */
+struct kshape_container *kshape_query_collect(struct kshape_container *source,
+					      struct kshape_query *query)
+{
+	struct kshape_store *store = kshape_store_of(source);
+	struct kshape_scan *scan = kshape_scan_create(store, source, query);
+	struct kshape_container *results, *array;
+	struct kshape_array_info info = {};
+	struct kshape_vector rows = {};
+	u64 word = KSHAPE_HOLE;
+	int err;
+
+	if (IS_ERR(scan))
+		return ERR_CAST(scan);
+	if (!query->where && !query->limit)
+		kshape_array_info(source, &info);
+	err = finish(scan, query, build(scan, true, info.holes ? &rows : NULL, &word));
+	results = kshape_to_container(kshape_unpack(word));
+	array = ERR_PTR(err) ?: info.holes ? scatter(store, results, &rows, info.length) : results;
+	if (array != results)
+		kshape_drop(store, word);
+	kshape_vector_free(store, &rows, sizeof(u32));
+	return array;
+}
+EXPORT_SYMBOL_GPL(kshape_query_collect);
+
+/**
+ * kshape_query_count() - count the rows that are chosen
+ * @source: an array, Set, Map or object
+ * @query: the query, whose select is not run
+ *
+ * Context: Process context.  May sleep.  Takes no lock on @source.
+ * Return: The count, or an error as from kshape_query_find().
+ */
+s64 kshape_query_count(struct kshape_container *source, struct kshape_query *query)
+{
+	struct kshape_scan *scan = kshape_scan_create(kshape_store_of(source), source, query);
+	s64 count;
+	int err;
+
+	if (IS_ERR(scan))
+		return PTR_ERR(scan);
+	scan->counts_only = true;
+	do {
+		rcu_read_lock();
+		err = kshape_scan_next(scan);
+		kshape_scan_unlock(scan);
+	} while (err == -EAGAIN && !(err = kshape_yield()));
+	count = scan->chosen_count;
+	return finish(scan, query, err) ?: count;
+}
+EXPORT_SYMBOL_GPL(kshape_query_count);
+
+/* Return: 0, or -EDOM. */
+static int consider(struct kshape_scan *scan, struct kshape_value *best, int wanted)
+{
+	struct kshape_value value = scan->result.items[0];
+	int order;
+
+	if (kshape_is_nullish(value) || kshape_is_nan(value))
+		return 0;
+	order = kshape_order(value, kshape_is_absent(*best) ? value : *best);
+	scan->work += value.len;
+	if (order == KSHAPE_INCOMPARABLE) {
+		scan->fault = (struct kshape_fault){ scan->row, KSHAPE_FAULT_TYPES, KSHAPE_IN_EXTREME,
+						     .a = value.type, .b = best->type };
+		return -EDOM;
+	}
+	if (order == wanted || kshape_is_absent(*best))
+		*best = value;
+	return 0;
+}
+
+static int extreme(struct kshape_container *source, struct kshape_query *query, int wanted,
+		   struct kshape_value *result)
+{
+	struct kshape_store *store = kshape_store_of(source);
+	struct kshape_scan *scan = kshape_scan_create(store, source, query);
+	struct kshape_value best = kshape_absent();
+	u64 pin = KSHAPE_HOLE, word = KSHAPE_HOLE;
+	int ret;
+
+	if (IS_ERR(scan))
+		return PTR_ERR(scan);
+	do {
+		u64 older = pin;
+
+		rcu_read_lock();
+		while ((ret = kshape_scan_next(scan)) > 0 && !(ret = consider(scan, &best, wanted)))
+			;
+		pin = kshape_word_hold(kshape_lender(best));
+		kshape_scan_unlock(scan);
+		kshape_drop(store, older);
+	} while (ret == -EAGAIN && !(ret = kshape_yield()));
+
+	/* A string may be a function's constant, which the result must outlast. */
+	if (!ret && kshape_is_long_string(best))
+		ret = kshape_pack(store, best, &word);
+	*result = ret ? kshape_absent() : word ? kshape_unpack(word) : best;
+	kshape_drop(store, pin);
+	return finish(scan, query, ret);
+}
+
+/**
+ * kshape_query_min() - give the least result
+ * @source: an array, Set, Map or object
+ * @query: the query.  Its results must be all numbers or all strings; null, undefined
+ *	   and NaN are passed over
+ * @result: set to the least, for kshape_value_put(); or to %KSHAPE_ABSENT
+ *
+ * Context: Process context.  May sleep.  Takes no lock on @source.
+ * Return: As from kshape_query_find().
+ */
+int kshape_query_min(struct kshape_container *source, struct kshape_query *query,
+		     struct kshape_value *result)
+{
+	return extreme(source, query, -1, result);
+}
+EXPORT_SYMBOL_GPL(kshape_query_min);
+
+/**
+ * kshape_query_max() - give the greatest result
+ * @source: as for kshape_query_min()
+ * @query: likewise
+ * @result: likewise
+ *
+ * Context: Process context.  May sleep.  Takes no lock on @source.
+ * Return: As from kshape_query_find().
+ */
+int kshape_query_max(struct kshape_container *source, struct kshape_query *query,
+		     struct kshape_value *result)
+{
+	return extreme(source, query, 1, result);
+}
+EXPORT_SYMBOL_GPL(kshape_query_max);
