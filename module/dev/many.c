@@ -232,10 +232,18 @@ static int run_groups(struct transfer *transfer, group_fn *group)
 	return err;
 }
 
+static int report_progress(struct kshape_many __user *theirs, const struct kshape_many *many)
+{
+	if (put_user(many->done, &theirs->done) ||
+	    put_user(many->buffer_size, &theirs->buffer_size) ||
+	    copy_to_user(&theirs->cursor, &many->cursor, sizeof(many->cursor)))
+		return -EFAULT;
+	return 0;
+}
+
 static int transfer_many(struct kshape_client *client, void __user *arg, size_t size,
 			 group_fn *group)
 {
-	struct kshape_many __user *theirs = arg;
 	struct transfer transfer;
 	struct kshape_many *many = &transfer.many;
 	int err = kshape_fetch(many, sizeof(*many), arg, size);
@@ -244,7 +252,7 @@ static int transfer_many(struct kshape_client *client, void __user *arg, size_t 
 		return err;
 	/* Fail now, and not after work that could not be reported. */
 	many->done = 0;
-	if (put_user(0, &theirs->done))
+	if (report_progress(arg, many))
 		return -EFAULT;
 	if (!is_valid(many, group))
 		return -EINVAL;
@@ -259,11 +267,7 @@ static int transfer_many(struct kshape_client *client, void __user *arg, size_t 
 
 	err = run_groups(&transfer, group);
 	kshape_drop_container(client->store, transfer.container);
-	if (put_user(many->done, &theirs->done) ||
-	    put_user(many->buffer_size, &theirs->buffer_size) ||
-	    copy_to_user(&theirs->cursor, &many->cursor, sizeof(many->cursor)))
-		return -EFAULT;
-	return err;
+	return report_progress(arg, many) ?: err;
 }
 
 int kshape_cmd_get_many(struct kshape_client *client, void __user *arg, size_t size)
