@@ -67,7 +67,7 @@ static struct sample apply_in_kernel(struct table *table, enum bench_verb verb,
 	return (struct sample){ (double)request.nanoseconds, request.tally };
 }
 
-static void apply_in_batches(struct table *table, verb_fn *verb, const struct keys *keys,
+static void apply_in_batches(struct table *table, verb_fn verb, const struct keys *keys,
 			     struct bench_tally *tally)
 {
 	for (size_t done = 0; done < keys->count; done += BATCH)

@@ -9,13 +9,13 @@
 #define BATCH 1024
 
 /* Given at most BATCH keys. */
-typedef void verb_fn(void *state, const uint64_t *keys, size_t count, struct bench_tally *tally);
+typedef void (*verb_fn)(void *state, const uint64_t *keys, size_t count, struct bench_tally *tally);
 
 struct subject {
 	const char *in_kernel;	/* its name in kshape-bench.ko, instead of the rest */
 	void *(*create)(size_t size);
 	void (*destroy)(void *state);
-	verb_fn *verbs[BENCH_VERBS];	/* but for BENCH_WALK */
+	verb_fn verbs[BENCH_VERBS];	/* but for BENCH_WALK */
 	void (*walk)(void *state, struct bench_tally *tally);
 	/* Optional: collect the answers that a pipeline still owes. */
 	void (*finish)(void *state, struct bench_tally *tally);

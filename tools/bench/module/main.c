@@ -61,7 +61,7 @@ static int create(struct fixture *fixture, const struct bench_create __user *arg
 	return err;
 }
 
-static int apply_in_chunks(bench_verb_fn *verb, void *table, const struct bench_chunk *all,
+static int apply_in_chunks(bench_verb_fn verb, void *table, const struct bench_chunk *all,
 			   struct bench_tally *total)
 {
 	struct bench_chunk chunk = *all;
@@ -91,7 +91,7 @@ static void settle(struct fixture *fixture)
 static int time_verb(struct fixture *fixture, const struct bench_chunk *all,
 		     struct bench_apply *request)
 {
-	bench_verb_fn *verb = fixture->subject->verbs[request->verb];
+	bench_verb_fn verb = fixture->subject->verbs[request->verb];
 	bool writes = request->verb != BENCH_GET && request->verb != BENCH_WALK;
 	u64 start = bench_busy_nanoseconds();
 	unsigned int i;

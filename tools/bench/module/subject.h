@@ -19,7 +19,8 @@ struct bench_chunk {
 #define bench_for_each_key(key, chunk) \
 	for (const u64 *key = (chunk)->keys, *const last = (chunk)->end; key < last; key++)
 
-typedef int bench_verb_fn(void *table, const struct bench_chunk *chunk, struct bench_tally *tally);
+typedef int (*bench_verb_fn)(void *table, const struct bench_chunk *chunk,
+			     struct bench_tally *tally);
 
 /**
  * struct bench_subject - how to drive a data structure
@@ -38,7 +39,7 @@ struct bench_subject {
 	int (*init)(void *table);
 	void (*settle)(void *table);
 	void (*destroy)(void *table);
-	bench_verb_fn *verbs[BENCH_VERBS];
+	bench_verb_fn verbs[BENCH_VERBS];
 };
 
 extern const struct bench_subject bench_kshape_map, bench_kshape_words, bench_kshape_array,
