@@ -17,7 +17,7 @@ struct bench_chunk {
 
 /* The bounds are copied so that no loop reloads them after each call. */
 #define bench_for_each_key(key, chunk) \
-	for (const u64 *key = (chunk)->keys, *const last = (chunk)->end; key < last; key++)
+	for (const u64 *(key) = (chunk)->keys, *const last = (chunk)->end; (key) < last; (key)++)
 
 typedef int (*bench_verb_fn)(void *table, const struct bench_chunk *chunk,
 			     struct bench_tally *tally);
