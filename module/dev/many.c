@@ -77,14 +77,16 @@ static unsigned int count_fitting(struct transfer *transfer, unsigned int count,
 static int write_values(struct transfer *transfer, unsigned int count)
 {
 	struct kshape_pair __user *pairs = next_pair(transfer);
+	/* UBSAN checks an index into the array itself with a call, which user access forbids. */
+	const struct kshape_entry *entries = transfer->entries;
 	unsigned int i;
 
 	if (!user_write_access_begin(pairs, count * sizeof(*pairs)))
 		return -EFAULT;
 	for (i = 0; i < count; i++) {
-		unsafe_put_user(transfer->entries[i].value.bits, &pairs[i].value.bits, fault);
-		unsafe_put_user(transfer->entries[i].value.type, &pairs[i].value.type, fault);
-		unsafe_put_user(transfer->entries[i].value.len, &pairs[i].value.len, fault);
+		unsafe_put_user(entries[i].value.bits, &pairs[i].value.bits, fault);
+		unsafe_put_user(entries[i].value.type, &pairs[i].value.type, fault);
+		unsafe_put_user(entries[i].value.len, &pairs[i].value.len, fault);
 	}
 	user_write_access_end();
 	return 0;
