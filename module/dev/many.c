@@ -208,7 +208,8 @@ static int read_group(struct transfer *transfer, unsigned int count)
 
 static bool is_valid(const struct kshape_many *many, group_fn *group)
 {
-	u32 cursor_flags = KSHAPE_CURSOR_FOLLOW | KSHAPE_CURSOR_STARTED | KSHAPE_CURSOR_DONE;
+	u32 cursor_flags = KSHAPE_CURSOR_FOLLOW | KSHAPE_CURSOR_STARTED | KSHAPE_CURSOR_DONE |
+			   KSHAPE_CURSOR_ALL;
 
 	if (many->flags & ~(group == set_group ? 0 : KSHAPE_F_HANDLES))
 		return false;
