@@ -24,6 +24,7 @@ struct kshape_container;
  * @container: a Map, Set, array or object; use kshape_to_container()
  * @type: %KSHAPE_ABSENT, or the type of the value
  * @len: bytes in a string, else 0
+ * @both: private
  *
  * Make values with the functions below, which give each number one form.
  */
@@ -35,13 +36,26 @@ struct kshape_value {
 		const char *bytes;
 		struct kshape_container *container;
 	};
-	u32 type;
-	u32 len;
+	union {
+		struct {
+			u32 type;
+			u32 len;
+		};
+		u64 both;
+	};
 };
 
-static inline struct kshape_value __kshape_value(u32 type, u64 bits)
+/* Writing both halves at once keeps the compiler from carrying them apart and merging them. */
+static __always_inline struct kshape_value __kshape_sized(u32 type, u64 bits, u32 len)
 {
-	return (struct kshape_value){ .bits = bits, .type = type };
+	u64 both = IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? (u64)type << 32 | len : (u64)len << 32 | type;
+
+	return (struct kshape_value){ .bits = bits, .both = both };
+}
+
+static __always_inline struct kshape_value __kshape_value(u32 type, u64 bits)
+{
+	return __kshape_sized(type, bits, 0);
 }
 
 static inline struct kshape_value kshape_absent(void)
@@ -71,7 +85,7 @@ static inline struct kshape_value kshape_int(s64 integer)
 
 static inline struct kshape_value kshape_uint(u64 integer)
 {
-	return __kshape_value(integer > S64_MAX ? KSHAPE_UINT : KSHAPE_INT, integer);
+	return __kshape_value(KSHAPE_INT + (integer >> 63), integer);
 }
 
 struct kshape_value kshape_double(u64 bits);
@@ -105,13 +119,9 @@ static __always_inline u64 __kshape_chars(const u8 *bytes, size_t len)
  */
 static __always_inline struct kshape_value kshape_string(const void *bytes, size_t len)
 {
-	struct kshape_value value = { .type = KSHAPE_STRING, .len = min_t(size_t, len, U32_MAX) };
-
-	if (len <= KSHAPE_INLINE_MAX)
-		value.bits = __kshape_chars(bytes, len);
-	else
-		value.bytes = bytes;
-	return value;
+	return __kshape_sized(KSHAPE_STRING,
+			      len <= KSHAPE_INLINE_MAX ? __kshape_chars(bytes, len) : (unsigned long)bytes,
+			      min_t(size_t, len, U32_MAX));
 }
 
 static __always_inline struct kshape_value kshape_text(const char *text)

@@ -129,6 +129,6 @@ struct kshape_value kshape_ref(struct kshape_container *container)
 {
 	if (!container)
 		return kshape_absent();
-	return (struct kshape_value){ .container = container, .type = kshape_type(container) };
+	return __kshape_value(kshape_type(container), (unsigned long)container);
 }
 EXPORT_SYMBOL_GPL(kshape_ref);

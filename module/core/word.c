@@ -116,11 +116,7 @@ struct kshape_value __kshape_unpack(u64 word)
 	if ((word & 3) == KSHAPE_WORD_DOUBLE)
 		return __kshape_value(KSHAPE_DOUBLE, kshape_word_double(word));
 	if ((word & 7) == KSHAPE_WORD_STRING)
-		return (struct kshape_value){
-			.bits = (__force u64)cpu_to_le64(word >> 8),
-			.type = KSHAPE_STRING,
-			.len = detail,
-		};
+		return __kshape_sized(KSHAPE_STRING, (__force u64)cpu_to_le64(word >> 8), detail);
 	if ((word & 7) == KSHAPE_WORD_ODDBALL)
 		return __kshape_value(detail, word >> 8);
 	return word == KSHAPE_HOLE ? kshape_absent() : unpack_cell(kshape_word_cell(word));

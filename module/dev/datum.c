@@ -45,11 +45,9 @@ int __kshape_import_plain(struct kshape_value *value)
 		return __kshape_chars(value->chars, value->len) == value->bits ? 0 : -EINVAL;
 	if (value->len)
 		return -EINVAL;
-	if (value->type == KSHAPE_UINT)
-		*value = kshape_uint(value->bits);
-	else if (value->type == KSHAPE_DOUBLE)
+	if (value->type == KSHAPE_DOUBLE)
 		*value = kshape_double(value->bits);
-	else if (value->type != KSHAPE_INT && value->bits > (value->type == KSHAPE_BOOLEAN))
+	else if (value->bits > (value->type == KSHAPE_BOOLEAN))
 		return -EINVAL;
 	return 0;
 }

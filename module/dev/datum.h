@@ -12,7 +12,7 @@ static_assert(offsetof(struct kshape_datum, len) == offsetof(struct kshape_value
 
 static __always_inline struct kshape_value kshape_unchecked(const struct kshape_datum *datum)
 {
-	return (struct kshape_value){ .bits = datum->bits, .type = datum->type, .len = datum->len };
+	return __kshape_sized(datum->type, datum->bits, datum->len);
 }
 
 static __always_inline bool kshape_needs_cell(struct kshape_value value)
@@ -51,9 +51,10 @@ int kshape_import_owned(struct kshape_client *client, struct kshape_value *value
 /* Check a caller's datum that needs no cell, and give a number its one form. */
 static __always_inline int kshape_import_plain(struct kshape_value *value)
 {
-	if (likely((value->type == KSHAPE_INT || (kshape_is_absent(*value) && !value->bits)) &&
-		   !value->len))
+	if (likely(kshape_is_integer(*value) && !value->len)) {
+		value->type = KSHAPE_INT + ((value->type - KSHAPE_INT) & value->bits >> 63);
 		return 0;
+	}
 	return __kshape_import_plain(value);
 }
 

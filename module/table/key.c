@@ -46,7 +46,7 @@ struct kshape_probe kshape_probe_any(const struct kshape_hasher *hasher, struct 
 	if (key.type == KSHAPE_STRING)
 		return probe_string(hasher, key);
 	if (kshape_is_number(key))
-		return probe_word(hasher, key.bits, KSHAPE_CLASS_INT + key.type - KSHAPE_INT);
+		return probe_word(hasher, key.bits, KSHAPE_NUMBER_CLASS(key.type));
 	if (key.type >= KSHAPE_UNDEFINED && key.type <= KSHAPE_BOOLEAN)
 		return probe_word(hasher, kshape_oddball_word(key), KSHAPE_CLASS_ODDBALL);
 	if (kshape_to_container(key)) {
@@ -57,15 +57,14 @@ struct kshape_probe kshape_probe_any(const struct kshape_hasher *hasher, struct 
 	return probe;
 }
 
+/* The rest of kshape_key_value(). */
 struct kshape_value __kshape_key_value(u64 payload, u32 meta)
 {
 	u32 class = kshape_class_of(meta);
 
 	if (class <= KSHAPE_INLINE_MAX)
-		return (struct kshape_value){ .bits = payload, .type = KSHAPE_STRING, .len = class };
-	if (class < KSHAPE_CLASS_INT)
-		return kshape_unpack(payload);
-	return __kshape_value(KSHAPE_INT + class - KSHAPE_CLASS_INT, payload);
+		return __kshape_sized(KSHAPE_STRING, payload, class);
+	return kshape_unpack(payload);
 }
 
 /* Make the cell that an entry needs for @key, or say why it can be no key.  May sleep. */

@@ -60,10 +60,24 @@ static __always_inline u64 kshape_key_word(u64 payload, u32 meta)
 	return unlikely(kshape_class_is_cell(meta)) ? payload : KSHAPE_HOLE;
 }
 
+/* A number's class follows from its type, so random 64-bit keys cause no wrong guesses. */
+#define KSHAPE_NUMBER_CLASS(type) ((type) + KSHAPE_CLASS_INT - KSHAPE_INT)
+
+/* For an entry's meta. */
+static __always_inline bool kshape_class_is_number(u32 meta)
+{
+	return kshape_class_of(meta) >= KSHAPE_CLASS_INT;
+}
+
+static __always_inline struct kshape_value kshape_number_key(u64 payload, u32 meta)
+{
+	return __kshape_value(kshape_class_of(meta) - KSHAPE_NUMBER_CLASS(0), payload);
+}
+
 static __always_inline struct kshape_value kshape_key_value(u64 payload, u32 meta)
 {
-	if (likely(kshape_class_of(meta) == KSHAPE_CLASS_INT))
-		return kshape_int(payload);
+	if (likely(kshape_class_is_number(meta)))
+		return kshape_number_key(payload, meta);
 	return __kshape_key_value(payload, meta);
 }
 
@@ -122,13 +136,13 @@ static __always_inline struct kshape_probe kshape_probe_bytes(const struct kshap
 static __always_inline bool kshape_is_plain_int(const struct kshape_hasher *hasher,
 						struct kshape_value key)
 {
-	return key.type == KSHAPE_INT && !hasher->siphash;
+	return kshape_is_integer(key) && !hasher->siphash;
 }
 
 static __always_inline struct kshape_probe kshape_probe_int(const struct kshape_hasher *hasher,
 							    struct kshape_value key)
 {
-	return kshape_probe_word(hasher, key.bits, KSHAPE_CLASS_INT);
+	return kshape_probe_word(hasher, key.bits, KSHAPE_NUMBER_CLASS(key.type));
 }
 
 static __always_inline struct kshape_probe kshape_probe(const struct kshape_hasher *hasher,

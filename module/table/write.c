@@ -109,7 +109,7 @@ int kshape_map_set(struct kshape_map *map, struct kshape_value key, struct kshap
 	      kshape_pack(map->store, value, &word);
 	if (unlikely(err))
 		return err;
-	if (key.type != KSHAPE_INT)
+	if (!kshape_is_integer(key))
 		return kshape_map_store(map, key, word);
 
 	own.word = word;
