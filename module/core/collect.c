@@ -102,6 +102,8 @@ static void collect(struct work_struct *work)
 
 	down_write(&collector->lock);
 	WRITE_ONCE(collector->due, false);
+	WRITE_ONCE(collector->in_doubt, false);
+	WRITE_ONCE(collector->starts, collector->starts + 1);
 	WRITE_ONCE(collector->running, true);
 	/* Wait out those in __kshape_drop() who did not see it. */
 	synchronize_rcu();
@@ -140,19 +142,26 @@ void kshape_collect_some_day(struct kshape_store *store)
 {
 	struct kshape_collector *collector = &store->collector;
 
-	if (may_have_garbage(store) && !delayed_work_pending(&collector->work))
+	if (may_have_garbage(store) && !READ_ONCE(collector->in_doubt) &&
+	    !xchg(&collector->in_doubt, true))
 		queue_delayed_work(kshape_reclaim_queue, &collector->work,
 				   SOME_DAY + READ_ONCE(collector->rest));
 }
 
-/* Wait for a run that is under way, and make one if it is due. */
+/* Wait for a run that is under way, and make one if there may be new garbage. */
 void kshape_collect_now(struct kshape_store *store)
 {
 	struct kshape_collector *collector = &store->collector;
+	u32 starts = READ_ONCE(collector->starts);
+	bool wanted = may_have_garbage(store) &&
+		      (READ_ONCE(collector->due) || READ_ONCE(collector->in_doubt));
 
-	if (may_have_garbage(store) && READ_ONCE(collector->due))
-		mod_delayed_work(kshape_reclaim_queue, &collector->work, 0);
-	flush_work(&collector->work.work);
+	/* kshape_collect_soon() can put the work off again before it starts. */
+	do {
+		if (wanted)
+			mod_delayed_work(kshape_reclaim_queue, &collector->work, 0);
+		flush_work(&collector->work.work);
+	} while (wanted && READ_ONCE(collector->starts) == starts);
 }
 
 void kshape_collector_init(struct kshape_collector *collector)

@@ -74,16 +74,24 @@ static void release_cell(struct kshape_reaper *reaper, void *cell)
 	kshape_reap(reaper, kshape_cell_word(cell));
 }
 
-/* Call @release now, on an item that no reader has seen. */
-void kshape_release_now(struct kshape_store *store, kshape_release_fn *release, void *item)
+static void release_locked(struct kshape_store *store, kshape_release_fn *release, void *item)
 {
 	struct kshape_reaper reaper = { .store = store };
 
+	lockdep_assert_held_read(&store->collector.lock);
 	release(&reaper, item);
 	kshape_reap_dead(&reaper);
 }
 
-/* While the collector runs, a container's count must not fall, so it is retired instead. */
+/* For an item that no reader has seen.  While the collector runs no count may fall, so it waits. */
+void kshape_release_now(struct kshape_store *store, kshape_release_fn *release, void *item)
+{
+	if (!down_read_trylock(&store->collector.lock))
+		return kshape_defer(store, release, item);
+	release_locked(store, release, item);
+	up_read(&store->collector.lock);
+}
+
 void __kshape_drop(struct kshape_store *store, u64 word)
 {
 	struct kshape_cell *cell = kshape_word_cell(word);
@@ -94,15 +102,10 @@ void __kshape_drop(struct kshape_store *store, u64 word)
 	rcu_read_lock();
 	dropped = !READ_ONCE(store->collector.running) && refcount_dec_not_one(&cell->refs);
 	rcu_read_unlock();
-	if (likely(dropped)) {
-		if (unlikely(xa_marked(&store->containers, KSHAPE_SEED)))
-			kshape_collect_some_day(store);
-	} else if (down_read_trylock(&store->collector.lock)) {
+	if (unlikely(!dropped))
 		kshape_release_now(store, release_cell, cell);
-		up_read(&store->collector.lock);
-	} else {
-		__kshape_retire(store, word);
-	}
+	else if (unlikely(xa_marked(&store->containers, KSHAPE_SEED)))
+		kshape_collect_some_day(store);
 }
 
 /* It takes no lock that is held across an allocation, so writers can wait for it. */
@@ -123,7 +126,7 @@ static void empty_graveyard(struct work_struct *work)
 	for (; batch; batch = older) {
 		down_read(&store->collector.lock);
 		for (i = 0; i < batch->count; i++)
-			kshape_release_now(store, batch->graves[i].release, batch->graves[i].item);
+			release_locked(store, batch->graves[i].release, batch->graves[i].item);
 		up_read(&store->collector.lock);
 		older = batch->older;
 		kshape_free(store, batch, sizeof(*batch));
@@ -168,7 +171,7 @@ void kshape_defer(struct kshape_store *store, kshape_release_fn *release, void *
 	if (IS_ERR(fresh)) {
 		synchronize_rcu();
 		down_read(&store->collector.lock);
-		kshape_release_now(store, release, item);
+		release_locked(store, release, item);
 		up_read(&store->collector.lock);
 		return;
 	}

@@ -11,7 +11,7 @@ int kshape_op_define(struct kshape_request *request)
 
 	if (err)
 		return err;
-	err = kshape_object_define(request->target, request->key, value,
+	err = kshape_object_define(request->target, request->key, kshape_share_box(value),
 				   request->op->flags / KSHAPE_F_ATTRIBUTES(1));
 	kshape_drop(request->client->store, kshape_lender(value));
 	return err;

@@ -100,8 +100,11 @@ static void fill_slots(struct kshape_change *change, struct kshape_view view)
 		change->word = view.slots[to->count];
 	} else if (change->word != KSHAPE_HOLE) {
 		kshape_widen(to, change->offset, change->word);
+		/* Readers find a redefined property's new value under its old shape first. */
 		if (to->count > from->count)
 			slots[change->offset] = KSHAPE_HOLE;
+		else
+			kshape_widen(from, change->offset, change->word);
 		change->word = kshape_word_replace(&slots[change->offset], change->word);
 	}
 }

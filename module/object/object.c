@@ -165,6 +165,9 @@ static void object_free(struct kshape_store *store, struct kshape_container *con
 	struct kshape_object *object = kshape_as_object(container);
 	struct kshape_view view = kshape_object_view(object);
 
+	/* Every prototype has an id. */
+	if (kshape_id(container))
+		kshape_shapes_forget(store, container);
 	kshape_shape_put(view.shape);
 	kshape_body_free(store, view.body);
 	this_cpu_dec(store->census->containers[KSHAPE_OBJECT]);

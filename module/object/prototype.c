@@ -2,16 +2,11 @@
 /* Giving objects prototypes, at birth or later.  A chain has no cycle, and a bounded length. */
 #include "object/change.h"
 
-static struct kshape_edge edge_to(struct kshape_container *prototype)
-{
-	return (struct kshape_edge){ kshape_ref(prototype) };
-}
-
 /* Return: At least the length of the longest chain that leads up to @object. */
 static u32 height_of(struct kshape_store *store, struct kshape_container *object)
 {
-	struct kshape_shape *base = object ? kshape_shape_child(store->empty_shape, edge_to(object)) :
-					     NULL;
+	struct kshape_shape *base = object ? kshape_shape_child(store->empty_shape,
+								kshape_edge_to(object)) : NULL;
 	u32 height = base ? base->height : 0;
 
 	kshape_shape_put(base);
@@ -31,24 +26,33 @@ static struct kshape_shape *base_above(struct kshape_container *object)
 	return shape;
 }
 
-/* Check that @heir, or a new object, may come below @base, and record that it will. */
-static int make_room_below(struct kshape_shape *base, struct kshape_container *heir)
+/* Return: Whether @heir, or a new object, may come below @base. */
+static bool has_room_below(struct kshape_shape *base, struct kshape_container *heir)
 {
-	u32 height = height_of(base->store, heir), total = height;
-	struct kshape_shape *shape;
-	int err = 0;
+	u32 total = height_of(base->store, heir);
+	struct kshape_shape *shape = base;
 
 	lockdep_assert_held(&base->store->prototype_lock);
 	if (!heir && base->height)
-		return 0;
+		return true;
 	rcu_read_lock();
-	for (shape = base; shape && !err; shape = base_above(shape->prototype))
-		if (shape->prototype == heir || ++total > KSHAPE_DEPTH_MAX)
-			err = -ELOOP;
-	for (shape = base; shape && !err; shape = base_above(shape->prototype))
-		shape->height = max(shape->height, ++height);
+	while (shape && shape->prototype != heir && ++total <= KSHAPE_DEPTH_MAX)
+		shape = base_above(shape->prototype);
 	rcu_read_unlock();
-	return err;
+	return !shape;
+}
+
+/* Record that @heir, or a new object, comes below @base. */
+static void raise_heights(struct kshape_shape *base, struct kshape_container *heir)
+{
+	u32 height = height_of(base->store, heir) + 1;
+	struct kshape_shape *shape = base->prototype ? base : NULL;
+
+	lockdep_assert_held(&base->store->prototype_lock);
+	rcu_read_lock();
+	for (; shape && shape->height < height; shape = base_above(shape->prototype))
+		shape->height = height++;
+	rcu_read_unlock();
 }
 
 /* Return: The shape that has only @prototype, or nothing, held; or an error pointer. */
@@ -56,7 +60,6 @@ static struct kshape_shape *base_for(struct kshape_store *store, struct kshape_c
 				     struct kshape_container *heir)
 {
 	struct kshape_shape *base;
-	int err;
 
 	if (!prototype)
 		return kshape_shape_hold(store->empty_shape);
@@ -65,13 +68,24 @@ static struct kshape_shape *base_for(struct kshape_store *store, struct kshape_c
 	if (kshape_store_of(prototype) != store)
 		return ERR_PTR(-EXDEV);
 	base = ERR_PTR(kshape_container_list(store, prototype)) ?:
-	       kshape_shape_follow(store->empty_shape, edge_to(prototype));
-	if (IS_ERR(base))
+	       kshape_shape_follow(store->empty_shape, kshape_edge_to(prototype));
+	if (IS_ERR(base) || has_room_below(base, heir))
 		return base;
-	err = make_room_below(base, heir);
-	if (err)
-		kshape_shape_put(base);
-	return ERR_PTR(err) ?: base;
+	kshape_shape_put(base);
+	return ERR_PTR(-ELOOP);
+}
+
+/* As in JavaScript, this refusal comes before that of a cycle. */
+static bool is_tied(struct kshape_container *object, const struct kshape_container *prototype)
+{
+	struct kshape_view view;
+	bool tied;
+
+	rcu_read_lock();
+	view = kshape_object_view(kshape_as_object(object));
+	tied = kshape_view_closed(view) && kshape_view_prototype(view) != prototype;
+	rcu_read_unlock();
+	return tied;
 }
 
 /* *@old is the prototype that it had, if this succeeds. */
@@ -117,6 +131,8 @@ static int set_locked(struct kshape_store *store, struct kshape_container *objec
 		err = rebase(kshape_as_object(object), base, &old);
 		kshape_retire(store, kshape_container_word(err ? prototype : old));
 	}
+	if (!err)
+		raise_heights(base, object);
 	kshape_shape_put(base);
 	return err;
 }
@@ -138,6 +154,8 @@ int kshape_object_set_prototype(struct kshape_container *object, struct kshape_c
 
 	if (!kshape_is_object(object))
 		return -EOPNOTSUPP;
+	if (is_tied(object, prototype))
+		return -EPERM;
 	mutex_lock(&store->prototype_lock);
 	err = set_locked(store, object, prototype);
 	mutex_unlock(&store->prototype_lock);
@@ -202,6 +220,8 @@ struct kshape_container *kshape_object_new(struct kshape_store *store,
 	if (prototype)
 		mutex_lock(&store->prototype_lock);
 	base = base_for(store, prototype, NULL);
+	if (prototype && !IS_ERR(base))
+		raise_heights(base, NULL);
 	if (prototype)
 		mutex_unlock(&store->prototype_lock);
 	object = IS_ERR(base) ? ERR_CAST(base) : make_shaped(base, entries, &done);

@@ -211,8 +211,8 @@ EXPORT_SYMBOL_GPL(kshape_object_info);
  *
  * Context: Any context but NMI, under rcu_read_lock().  Takes no lock.
  * Return: An &enum kshape_representation that covers every value read from the field
- * before this call, which in a dictionary is always tagged; or an error as from
- * kshape_object_own().
+ * since the object took its present shape, and in a dictionary is always tagged; or an
+ * error as from kshape_object_own().
  */
 int kshape_object_representation(struct kshape_container *container, struct kshape_value name)
 {

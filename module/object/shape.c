@@ -144,6 +144,20 @@ struct kshape_shape *kshape_shape_child(struct kshape_shape *parent, struct ksha
 	return child;
 }
 
+/* Shapes can outlast their prototype, and must not pass to the next object at its address. */
+void kshape_shapes_forget(struct kshape_store *store, struct kshape_container *prototype)
+{
+	struct kshape_edge edge = kshape_edge_to(prototype);
+	struct kshape_shape *empty = store->empty_shape;
+	struct rb_node *node;
+
+	spin_lock(&empty->lock);
+	node = rb_find(&edge, &empty->children_by_edge, compare_edge);
+	if (node)
+		unlink_child(empty, rb_entry(node, struct kshape_shape, by_edge));
+	spin_unlock(&empty->lock);
+}
+
 static bool link_child(struct kshape_shape *parent, struct kshape_shape *child,
 		       struct kshape_descriptor *spare)
 {

@@ -79,6 +79,7 @@ int kshape_shapes_init(struct kshape_store *store);
 void kshape_shapes_exit(struct kshape_store *store);
 struct kshape_shape *kshape_shape_child(struct kshape_shape *parent, struct kshape_edge edge);
 struct kshape_shape *kshape_shape_follow(struct kshape_shape *parent, struct kshape_edge edge);
+void kshape_shapes_forget(struct kshape_store *store, struct kshape_container *prototype);
 void kshape_shape_put(struct kshape_shape *shape);
 void kshape_shape_retire(struct kshape_shape *shape);
 struct kshape_shape *kshape_shape_seek(struct kshape_store *store, struct kshape_shape_path *path);
@@ -97,6 +98,11 @@ static inline struct kshape_shape *kshape_shape_hold(struct kshape_shape *shape)
 {
 	refcount_inc(&shape->refs);
 	return shape;
+}
+
+static inline struct kshape_edge kshape_edge_to(struct kshape_container *prototype)
+{
+	return (struct kshape_edge){ kshape_ref(prototype) };
 }
 
 static inline struct kshape_shape *kshape_shape_add(struct kshape_shape *parent,
