@@ -94,6 +94,8 @@ void kshape_store_end(struct kshape_store *store)
 void kshape_store_free(struct kshape_store *store)
 {
 	kshape_store_end(store);
+	/* Readers may be in the store itself, so a grace period is due whatever its root was. */
+	__kshape_retire(store, KSHAPE_HOLE);
 	kshape_collector_stop(store);
 	kshape_break_cycles(store);
 	kshape_types[KSHAPE_OBJECT]->store_exit(store);
