@@ -3,7 +3,7 @@
 
 #include "dice.h"
 
-static unsigned int seeds = 3;
+static unsigned int seeds = IS_ENABLED(CONFIG_KASAN) ? 1 : 10;
 module_param(seeds, uint, 0444);
 MODULE_PARM_DESC(seeds, "How many seeds each model runs with, counting from 1");
 

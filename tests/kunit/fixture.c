@@ -5,6 +5,16 @@
 
 #include "fixture.h"
 
+/* Emulated and under KASAN, the largest tests would take minutes each. */
+static unsigned int divisor = IS_ENABLED(CONFIG_KASAN) ? 10 : 1;
+module_param(divisor, uint, 0444);
+MODULE_PARM_DESC(divisor, "Divides the sizes of the largest tests: 1 to 10");
+
+u32 scaled(u32 size)
+{
+	return size / clamp(divisor, 1U, 10U);
+}
+
 struct watched_store {
 	struct kunit *test;
 	struct kshape_store *store;

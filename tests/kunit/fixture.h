@@ -16,6 +16,7 @@
 	kunit_test_suite(suite)
 
 int fixture_init(struct kunit *test);
+u32 scaled(u32 size);
 
 static inline struct kshape_store *test_store(struct kunit *test)
 {

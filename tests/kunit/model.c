@@ -39,7 +39,7 @@ struct model *new_model(struct kunit *test, u32 type)
 	return model;
 }
 
-void model_restart_cursor(struct model *model, unsigned int which)
+static void restart_cursor(struct model *model, unsigned int which)
 {
 	model->cursors[which] = (struct model_cursor){
 		.real.flags = which % 2 ? KSHAPE_CURSOR_FOLLOW : 0,
@@ -54,7 +54,7 @@ void model_start(struct model *model, struct kshape_container *container)
 	model->container = container;
 	model->count = 0;
 	for (i = 0; i < MODEL_CURSORS; i++)
-		model_restart_cursor(model, i);
+		restart_cursor(model, i);
 }
 
 /* Return: The key's place in the order, or -1. */
@@ -141,7 +141,7 @@ static void advance_cursor(struct model *model, unsigned int which)
 
 	if (!count) {
 		MODEL_ASSERT(model, ends(model->test, model->container, &cursor->real));
-		model_restart_cursor(model, which);
+		restart_cursor(model, which);
 		return;
 	}
 	MODEL_ASSERT(model, yields(model->test, model->container, &cursor->real,

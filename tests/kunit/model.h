@@ -48,7 +48,6 @@ bool model_set(struct model *model, u32 key);
 bool model_delete(struct model *model, u32 key);
 void model_forget(struct model *model, u32 place);
 
-void model_restart_cursor(struct model *model, unsigned int which);
 void model_check(struct model *model);
 
 #endif

@@ -17,13 +17,9 @@ struct object_run {
 static void delete_place(struct object_run *run, u32 place)
 {
 	struct model *model = run->model;
-	unsigned int i;
 
 	run->dictionary |= place != model->count - 1;
 	model_delete(model, model->order[place].key);
-	/* What a cursor makes of the property that takes this place has tests of its own. */
-	for (i = 0; i < MODEL_CURSORS && !run->dictionary; i++)
-		model_restart_cursor(model, i);
 }
 
 static void run_operation(struct object_run *run)

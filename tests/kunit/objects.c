@@ -24,9 +24,11 @@ static void like_objects_share_a_shape(struct kunit *test)
 	KUNIT_EXPECT_NE(test, shape_of(test, new_spelt(test, "x")), shape_of(test, first));
 }
 
-static void the_tree_has_a_shape_for_each_prefix(struct kunit *test)
+static void every_prefix_is_a_shape_of_the_tree(struct kunit *test)
 {
-	static const char *const spellings[] = { "abcdef", "abcdeg", "abd", "ab", "ba", "abcdefh" };
+	static const char *const spellings[] = {
+		"abcdef", "abcdeg", "abd", "ab", "ba", "abcdefh",
+	};
 	static const u64 totals[] = { 7, 8, 9, 9, 11, 12 };
 	struct kshape_container *objects[ARRAY_SIZE(spellings)];
 	unsigned int i;
@@ -176,7 +178,7 @@ static void order_survives_every_change_of_representation(struct kunit *test)
 
 static struct kunit_case cases[] = {
 	KUNIT_CASE(like_objects_share_a_shape),
-	KUNIT_CASE(the_tree_has_a_shape_for_each_prefix),
+	KUNIT_CASE(every_prefix_is_a_shape_of_the_tree),
 	KUNIT_CASE(dead_shapes_are_freed_and_their_ids_never_return),
 	KUNIT_CASE(deleting_the_last_property_returns_to_the_parent),
 	KUNIT_CASE(deleting_any_other_makes_a_dictionary),

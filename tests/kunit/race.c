@@ -198,7 +198,6 @@ struct race *race_start(struct kunit *test, struct race_rules rules,
 			struct kshape_container *subject)
 {
 	struct race *race = new_zeros(test, 1, sizeof(*race));
-	void (*const threads[])(void *) = { [LOOKER] = keep_looking_up, [WALKER] = keep_walking };
 	u32 i;
 
 	race->test = test;
@@ -211,8 +210,9 @@ struct race *race_start(struct kunit *test, struct race_rules rules,
 		race->readers[i].race = race;
 
 	timer_setup(&race->timer, look_up_in_softirq, 0);
-	for (i = 0; i < ARRAY_SIZE(threads); i++) {
-		race->threads[i] = spawn(test, threads[i], &race->readers[i]);
+	for (i = 0; i < ARRAY_SIZE(race->threads); i++) {
+		race->threads[i] = spawn(test, i == LOOKER ? keep_looking_up : keep_walking,
+					 &race->readers[i]);
 		at_end(test, stop_readers, race);
 	}
 	mod_timer(&race->timer, jiffies + 1);

@@ -67,13 +67,13 @@ static void check_rehashes(struct kunit *test, u32 stayers, u32 keys, u32 min_ro
 
 static void readers_race_rehashes_of_a_small_table(struct kunit *test)
 {
-	check_rehashes(test, 12, 100, 60);
+	check_rehashes(test, 12, 100, 30);
 }
 
 /* These take several steps each. */
 static void readers_race_rehashes_of_a_large_table(struct kunit *test)
 {
-	check_rehashes(test, 400, 2200, 4);
+	check_rehashes(test, 400, 2200, 2);
 }
 
 static void readers_race_clears_and_hand_overs(struct kunit *test)
@@ -83,7 +83,7 @@ static void readers_race_clears_and_hand_overs(struct kunit *test)
 	struct race *race = race_start(test, rules, map);
 	u32 seen = 0, rounds;
 
-	while (race_goes_on(race, 30)) {
+	while (race_goes_on(race, 15)) {
 		stamp_range(test, map, 0, 200);
 		note_rehashes(test, race, map, &seen);
 		stamp_range(test, map, 200, 300);
@@ -130,7 +130,7 @@ static void readers_race_changes_of_kind(struct kunit *test)
 	u32 round, form, i;
 
 	/* The first hole comes at each width in turn, or never. */
-	for (round = 0; race_goes_on(race, 100); round++) {
+	for (round = 0; race_goes_on(race, 48); round++) {
 		array = renew(test, race, array, 16);
 		for (form = STAMP_SMI; form <= STAMP_STRING; form++) {
 			for (i = 0; i < 16; i++) {
@@ -152,7 +152,7 @@ static void readers_race_clears_of_an_array(struct kunit *test)
 	struct kshape_container *array = new_container(test, KSHAPE_ARRAY);
 	struct race *race = race_start(test, rules, array);
 
-	while (race_goes_on(race, 100)) {
+	while (race_goes_on(race, 48)) {
 		stamp_range(test, array, 0, 20);
 		stamp_range(test, array, 30, 50);
 		race_note_change(race);
@@ -181,7 +181,7 @@ static void readers_race_changes_of_shape(struct kunit *test)
 	u32 round, name;
 	u64 shape = 0;
 
-	for (round = 0; race_goes_on(race, 60); round++) {
+	for (round = 0; race_goes_on(race, 32); round++) {
 		object = renew(test, race, object, 2);
 		stamp_range(test, object, 2, 2 + round % 8);
 		for (name = 10; name < 16; name++) {

@@ -2,11 +2,13 @@
 /* Freeing: never under a reader, and in the end all of it, however it is linked. */
 #include <linux/delay.h>
 #include <linux/panic.h>
+#include <kshape/object.h>
 
 #include "contents.h"
 #include "threads.h"
 
-#define CHAIN_DEPTH	100000
+#define CHAIN_DEPTH	scaled(100000)
+#define RUN_DEPTH	300
 #define LINGER_MS	40
 #define LENT_TEXT	"lent until the read section ends"
 
@@ -46,6 +48,11 @@ static struct lingerer *start_lingering(struct kunit *test, struct kshape_store 
 	return reader;
 }
 
+static bool has_left(const struct lingerer *reader)
+{
+	return READ_ONCE(reader->leaving);
+}
+
 enum removal { OVERWRITE, DELETE, PUT, CLEAR, REMOVALS };
 
 static void check_removal_waits(struct kunit *test, u32 type, enum removal removal)
@@ -67,7 +74,7 @@ static void check_removal_waits(struct kunit *test, u32 type, enum removal remov
 	else
 		KUNIT_EXPECT_EQ(test, kshape_clear(container), 0);
 	kshape_store_settle(test_store(test));
-	KUNIT_EXPECT_TRUE_MSG(test, READ_ONCE(reader->leaving) && reader->intact,
+	KUNIT_EXPECT_TRUE_MSG(test, has_left(reader) && reader->intact,
 			      "type %u, removal %u", type, removal);
 }
 
@@ -94,7 +101,7 @@ static void the_last_close_waits_for_readers(struct kunit *test)
 	kshape_store_settle(store);
 	reader = start_lingering(test, store, NULL);
 	kshape_store_close(store);
-	KUNIT_EXPECT_TRUE(test, READ_ONCE(reader->leaving));
+	KUNIT_EXPECT_TRUE(test, has_left(reader));
 }
 
 static void link_to(struct kunit *test, struct kshape_container *from, struct kshape_container *to)
@@ -147,53 +154,84 @@ static void make_cycle(struct kunit *test, unsigned int first, unsigned int seco
 	put_early(test, b);
 }
 
+static void make_cycles(struct kunit *test)
+{
+	unsigned int first, second;
+
+	for (first = 0; first < ARRAY_SIZE(holders); first++)
+		for (second = first; second < ARRAY_SIZE(holders); second++)
+			make_cycle(test, first, second);
+}
+
+static void cycles_are_collected(struct kunit *test)
+{
+	u64 bytes = settled_stat(test_store(test)).bytes;
+
+	make_cycles(test);
+	KUNIT_EXPECT_EQ(test, settled_stat(test_store(test)).bytes, bytes);
+}
+
 static void cycles_are_freed_with_the_store(struct kunit *test)
 {
 	struct kshape_store *store = kshape_store_create(NULL);
 	bool warned = test_taint(TAINT_WARN);
-	unsigned int first, second;
 
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, store);
 	test->priv = store;
-	for (first = 0; first < ARRAY_SIZE(holders); first++)
-		for (second = first; second < ARRAY_SIZE(holders); second++)
-			make_cycle(test, first, second);
+	make_cycles(test);
 
 	/* A store that ends with any byte still counted warns. */
 	kshape_store_close(store);
 	KUNIT_EXPECT_EQ(test, test_taint(TAINT_WARN), warned);
 }
 
+static u64 count_containers(struct kunit *test)
+{
+	struct kshape_stat stat = settled_stat(test_store(test));
+
+	return stat.maps + stat.sets + stat.arrays + stat.objects;
+}
+
+/* Objects made whole are by far the cheapest links, so the other types only end the chain. */
+static struct kshape_container *new_link(struct kunit *test, struct kshape_container *next,
+					 u32 depth)
+{
+	struct kshape_entry entry = { kshape_text("next"), kshape_ref(next) };
+	struct kshape_container *link;
+
+	if (depth >= 4 * RUN_DEPTH)
+		return kshape_object_new(test_store(test), NULL, &entry, 1);
+	link = kshape_new(test_store(test), KSHAPE_MAP + depth / RUN_DEPTH);
+	if (!IS_ERR(link))
+		link_to(test, link, next);
+	return link;
+}
+
 /* Recursion this deep would run off the stack. */
 static void a_deep_chain_is_freed(struct kunit *test)
 {
-	struct kshape_container *head = new_container(test, KSHAPE_OBJECT), *tail = head;
-	struct kshape_store *store = test_store(test);
-	struct kshape_stat stat;
+	struct kshape_container *head = kshape_hold(new_container(test, KSHAPE_OBJECT));
+	u64 before = count_containers(test);
 	u32 depth;
 
 	for (depth = 0; depth < CHAIN_DEPTH; depth++) {
-		/* Mostly objects, which are the cheapest, but runs of each type. */
-		u32 type = depth < 4000 ? KSHAPE_MAP + depth / 1000 : KSHAPE_OBJECT;
-		struct kshape_container *next = kshape_new(store, type);
+		struct kshape_container *link = new_link(test, head, depth);
 
-		KUNIT_ASSERT_NOT_ERR_OR_NULL(test, next);
-		link_to(test, tail, next);
-		kshape_put(next);
-		tail = next;
+		kshape_put(head);
+		KUNIT_ASSERT_NOT_ERR_OR_NULL(test, link);
+		head = link;
 		cond_resched();
 	}
-	stat = settled_stat(store);
-	KUNIT_EXPECT_EQ(test, stat.maps + stat.sets + stat.arrays + stat.objects, CHAIN_DEPTH + 2);
-	put_early(test, head);
-	stat = settled_stat(store);
-	KUNIT_EXPECT_EQ(test, stat.maps + stat.sets + stat.arrays + stat.objects, 1);
+	KUNIT_EXPECT_EQ(test, count_containers(test), before + CHAIN_DEPTH);
+	kshape_put(head);
+	KUNIT_EXPECT_EQ(test, count_containers(test), before);
 }
 
 static struct kunit_case cases[] = {
 	KUNIT_CASE(freeing_waits_for_readers),
 	KUNIT_CASE(the_last_close_waits_for_readers),
 	KUNIT_CASE_PARAM(a_child_lives_as_long_as_any_holder, container_types_gen_params),
+	KUNIT_CASE(cycles_are_collected),
 	KUNIT_CASE(cycles_are_freed_with_the_store),
 	KUNIT_CASE_SLOW(a_deep_chain_is_freed),
 	{}

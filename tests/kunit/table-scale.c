@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Large and long-lived tables.  Work and memory are counted, never timed. */
+#include <linux/log2.h>
 #include <linux/mm.h>
 
 #include "contents.h"
 #include "table/map.h"
 
-#define MILLION 1000000U
+#define MILLION scaled(1000000)
 
 /* One read passes a bounded number of holes, so it finds the oldest only if it skips none. */
 static void expect_oldest_at_once(struct kunit *test, struct kshape_container *map, u32 oldest)
@@ -35,7 +36,7 @@ static void a_million_inserts_need_no_sizing_and_the_oldest_stays_near(struct ku
 	struct kshape_container *map = new_filled(test, KSHAPE_MAP, MILLION);
 	struct kshape_table_info info = table_of(test, map);
 
-	KUNIT_EXPECT_EQ(test, info.capacity, 1 << 20);
+	KUNIT_EXPECT_EQ(test, info.capacity, roundup_pow_of_two(MILLION));
 	KUNIT_EXPECT_FALSE(test, info.siphash);
 	KUNIT_EXPECT_TRUE(test, has_range(test, map, 0, MILLION));
 
@@ -45,20 +46,20 @@ static void a_million_inserts_need_no_sizing_and_the_oldest_stays_near(struct ku
 
 static void a_dump_ends_during_churn_with_each_untouched_key_once(struct kunit *test)
 {
-	/* Odd keys go, ahead of the cursor and behind it; newer ones come, and go again. */
-	const u32 keys = 100000, stride = 1000, arrivals = 1200;
+	const u32 keys = scaled(100000), stride = 1000, arrivals = 2400;
 	struct kshape_container *map = new_filled(test, KSHAPE_MAP, keys);
-	u32 before = table_of(test, map).rehashes[KSHAPE_REHASH_GROW], newest = keys, at;
+	u32 before = table_of(test, map).rehashes[KSHAPE_REHASH_GROW], newest = keys, at, ten;
 	struct kshape_cursor cursor = {};
 
 	for (at = 0; at < keys; at += stride) {
 		KUNIT_ASSERT_TRUE(test, yields_range(test, map, &cursor, at, at + stride / 2));
+		/* Keys that end in 1 go on both sides of the cursor, and those in 3 ahead of it. */
 		delete_every(test, map, at + 1, at + stride, 10);
 		delete_every(test, map, at + stride / 2 + 3, at + stride, 10);
-		set_range(test, map, newest, newest + 2 * arrivals);
-		delete_every(test, map, newest, newest + 2 * arrivals, 50);
-		newest += 2 * arrivals;
-		for (u32 ten = at + stride / 2; ten < at + stride; ten += 10) {
+		set_range(test, map, newest, newest + arrivals);
+		delete_every(test, map, newest, newest + arrivals, 50);
+		newest += arrivals;
+		for (ten = at + stride / 2; ten < at + stride; ten += 10) {
 			KUNIT_ASSERT_TRUE(test, yields_every(test, map, &cursor, ten, ten + 4, 2));
 			KUNIT_ASSERT_TRUE(test, yields_range(test, map, &cursor, ten + 4, ten + 10));
 		}
@@ -82,7 +83,7 @@ static void a_parked_cursor_pins_nothing_through_a_million_updates(struct kunit 
 		oldest += window / 10;
 		set_range(test, map, oldest, oldest + window);
 	}
-	KUNIT_EXPECT_GE(test, table_of(test, map).rehashes[KSHAPE_REHASH_COMPACT], 40);
+	KUNIT_EXPECT_GE(test, table_of(test, map).rehashes[KSHAPE_REHASH_COMPACT], MILLION / 40000);
 	/* The table doubles once, to make room for holes. */
 	KUNIT_EXPECT_LE(test, settled_stat(test_store(test)).bytes, 2 * bytes);
 	KUNIT_EXPECT_TRUE(test, yields_range(test, map, &parked, oldest, oldest + window));

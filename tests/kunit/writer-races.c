@@ -7,10 +7,13 @@
 #include "threads.h"
 
 #define WRITERS		3U
-#define CONTAINERS	12U
+#define CONTAINERS_MAX	12U
+/* By each writer in all, so the shorter a race is, the more often it is run. */
+#define WRITES_MAX	scaled(10000)
 
 struct crew {
-	struct kshape_container *containers[CONTAINERS];
+	struct kshape_container *containers[CONTAINERS_MAX];
+	u32 rounds;		/* one on each container */
 	int (*write)(struct kshape_container *container, u32 number);
 	u32 writes;		/* by each writer to each container */
 	atomic_t joined;
@@ -37,7 +40,7 @@ static void run_writer(void *item)
 	struct crew *crew = item;
 	u32 writer = atomic_inc_return(&crew->joined) - 1, gates = 0, round, i;
 
-	for (round = 0; round < CONTAINERS; round++) {
+	for (round = 0; round < crew->rounds; round++) {
 		for (i = 0; i < crew->writes; i++) {
 			int err;
 
@@ -58,7 +61,8 @@ static struct crew *run_crew(struct kunit *test, u32 type, u32 writes,
 	struct test_thread *threads[WRITERS];
 	u32 i;
 
-	for (i = 0; i < CONTAINERS; i++)
+	crew->rounds = min(WRITES_MAX / writes, CONTAINERS_MAX);
+	for (i = 0; i < crew->rounds; i++)
 		crew->containers[i] = new_container(test, type);
 	crew->write = write;
 	crew->writes = writes;
@@ -76,7 +80,7 @@ static void expect_all_writes(struct kunit *test, struct crew *crew, u32 first)
 {
 	u32 round, writer;
 
-	for (round = 0; round < CONTAINERS; round++) {
+	for (round = 0; round < crew->rounds; round++) {
 		struct kshape_container *container = crew->containers[round];
 		struct kshape_cursor cursor = {};
 		struct kshape_entry entry;
@@ -114,7 +118,7 @@ static u32 overwrites_lost(struct crew *crew)
 {
 	u32 lost = 0, round, key;
 
-	for (round = 0; round < CONTAINERS; round++)
+	for (round = 0; round < crew->rounds; round++)
 		for (key = WINDOW * WRITERS; key < (WINDOW + WINDOW / 2) * WRITERS; key++)
 			lost += lookup(crew->containers[round], kshape_int(key)).type != KSHAPE_DOUBLE;
 	return lost;
