@@ -28,7 +28,7 @@ static int add_entries(struct kshape_builder *builder, struct kshape_container *
 		found = kshape_read(source, &cursor, &entry, 1);
 		if (found) {
 			kshape_word_hold(kshape_lender(entry.key));
-			kshape_word_hold(kshape_lender(entry.value));
+			kshape_word_hold(pairs ? kshape_lender(entry.value) : KSHAPE_HOLE);
 		}
 		rcu_read_unlock();
 
