@@ -10,18 +10,7 @@
 
 static int run(struct kshape_store *store, struct kshape_place *place, struct kshape_array_op *call)
 {
-	const struct kshape_buffer *path = place->path ?: &(struct kshape_buffer){};
-	int error;
-
-	call->op.handle = place->handle;
-	call->op.path_size = kshape_size32(path->size);
-	call->op.path = path->size ? (uintptr_t)path->data : 0;
-	error = path->error ?: device_call(store->fd, KSHAPE_IOC_ARRAY_OP, call);
-	if (error && call->op.result.type == KSHAPE_ABSENT) {
-		place->followed = call->op.result.len;
-		place->reached = (uint32_t)call->op.result.bits;
-	}
-	return error;
+	return device_call_at(store, place, KSHAPE_IOC_ARRAY_OP, &call->op);
 }
 
 /* Return: The result, which is small and not negative, or an error. */

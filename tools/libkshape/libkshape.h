@@ -11,6 +11,7 @@
 #include "libkshape-array.h"
 #include "libkshape-data.h"
 #include "libkshape-object.h"
+#include "libkshape-query.h"
 #include "libkshape-text.h"
 
 #define KSHAPE_DEVICE	"/dev/kshape"

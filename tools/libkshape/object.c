@@ -2,7 +2,6 @@
 /* The operations on objects, weak collections and prepared paths, each one ioctl. */
 #include "store.h"
 
-#define OP(operation, ...) (&(struct kshape_op){ .code = KSHAPE_OP_##operation, __VA_ARGS__ })
 #define PREPARED_OP(operation, number, ...) \
 	OP(operation, .flags = KSHAPE_F_PREPARED, .path = (number), __VA_ARGS__)
 

@@ -93,22 +93,7 @@ int kshape_new(struct kshape_store *store, uint32_t type, uint32_t *handle)
 
 static int run_at(struct kshape_store *store, struct kshape_place *place, struct kshape_op *op)
 {
-	int error;
-
-	op->handle = place->handle;
-	if (place->path) {
-		/* A path that lost a key would lead somewhere else. */
-		if (place->path->error)
-			return place->path->error;
-		op->path_size = kshape_size32(place->path->size);
-		op->path = op->path_size ? (uintptr_t)place->path->data : 0;
-	}
-	error = run(store, op);
-	if (error && op->result.type == KSHAPE_ABSENT) {
-		place->followed = op->result.len;
-		place->reached = (uint32_t)op->result.bits;
-	}
-	return error;
+	return device_call_at(store, place, KSHAPE_IOC_OP, op);
 }
 
 int kshape_op_at(struct kshape_store *store, struct kshape_place *place, struct kshape_op *op)
@@ -174,7 +159,8 @@ static int open_document(struct kshape_store *store, struct kshape_place *place,
 	return run_at(store, place, &op) ?: (int)op.result.bits;
 }
 
-static int read_document(int fd, struct kshape_buffer *document, struct kshape_buffer *cycle)
+/* Takes over @fd, which may be an error. */
+int kshape_read_document(int fd, struct kshape_buffer *document, struct kshape_buffer *cycle)
 {
 	size_t start = document->size;
 	int error;
@@ -202,13 +188,13 @@ int kshape_dump_fd(struct kshape_store *store, struct kshape_place *place)
 int kshape_dump(struct kshape_store *store, struct kshape_place *place,
 		struct kshape_buffer *document)
 {
-	return read_document(kshape_dump_fd(store, place), document, place->cycle);
+	return kshape_read_document(kshape_dump_fd(store, place), document, place->cycle);
 }
 
 int kshape_inspect(struct kshape_store *store, struct kshape_place *place,
 		   struct kshape_buffer *document)
 {
-	return read_document(open_document(store, place, KSHAPE_OP_INSPECT), document, NULL);
+	return kshape_read_document(open_document(store, place, KSHAPE_OP_INSPECT), document, NULL);
 }
 
 int kshape_batch(struct kshape_store *store, struct kshape_op *ops, uint32_t count,

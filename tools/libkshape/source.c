@@ -5,7 +5,6 @@
 #include "source.h"
 #include "unicode.h"
 
-#define BYTE_ORDER_MARK	"\xef\xbb\xbf"
 #define EVERY_BYTE(byte) (0x0101010101010101ULL * (byte))
 
 /* Return: -EINVAL. */
@@ -86,7 +85,7 @@ static const char *check_character(const char **at, const char *end)
 		return "JSON allows no form feed or vertical tab";
 	length = is_ascii(**at) ? 1 : kshape_utf8_decode(*at, end, &character);
 	*at += length;
-	return length ? NULL : "invalid UTF-8; convert text in another encoding with iconv";
+	return length ? NULL : INVALID_UTF8;
 }
 
 /*

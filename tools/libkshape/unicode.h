@@ -5,6 +5,9 @@
 
 #include "libkshape-data.h"
 
+#define BYTE_ORDER_MARK	"\xef\xbb\xbf"
+#define INVALID_UTF8	"invalid UTF-8; convert text in another encoding with iconv"
+
 /* The letters of JSON's short escapes, and the characters they stand for. */
 #define ESCAPE_LETTERS	"\"\\bfnrt/"
 #define ESCAPE_MEANINGS	"\"\\\b\f\n\r\t/"
