@@ -34,7 +34,7 @@ demo: ## a tour, in a virtual machine
 test: ## every test, in virtual machines
 	@tests/run
 
-kunit: ## the KUnit suites: [SUITE=glob] [KERNEL=debug|uml]
+kunit: ## the KUnit suites: [SUITE=name[.case]] [KERNEL=debug|uml]
 	@SUITE='$(SUITE)' tests/run kunit-$(KERNEL)
 
 lint: ## checkpatch, sparse, W=1, clang-tidy and shellcheck

@@ -5,7 +5,7 @@
 # relay's line is descriptor 3.
 
 # Anything that leaves the kernel unfit to go on stops the machine at once.
-common_cmdline="loglevel=5 printk.devkmsg=on log_buf_len=1M panic=-1 oops=panic"
+common_cmdline="loglevel=5 printk.time=1 printk.devkmsg=on log_buf_len=1M panic=-1 oops=panic"
 
 # machine_ARCH IMAGE INITRAMFS MEGABYTES: set the array machine.
 

@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # shellcheck shell=bash
 
-# How the kernel and its checkers open a report.
+# How the kernel and its checkers open a report. A "WARNING" further along a
+# line is not one: boot messages about the CPU's flaws have those.
 report_openings=(
-	'\b(WARNING|BUG|Oops|UBSAN|ODEBUG|INFO):'
+	'\] (watchdog: )?(WARNING|BUG|Oops|UBSAN|ODEBUG)\b'
+	'INFO: (task|rcu|trying)'
 	'kernel BUG'
 	'Kernel panic'
 	'protection fault'
