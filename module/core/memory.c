@@ -42,23 +42,22 @@ bool kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget b
 }
 
 /* A cgroup at its limit should get an error, not the OOM killer, where that can be asked. */
-static void *alloc_block(size_t block)
+static void *alloc_block(size_t block, gfp_t gfp)
 {
-	gfp_t gfp = GFP_KERNEL_ACCOUNT | __GFP_NOWARN;
-
+	gfp |= GFP_KERNEL_ACCOUNT | __GFP_NOWARN;
 	if (block <= PAGE_SIZE)
 		return kmalloc(block, gfp | __GFP_RETRY_MAYFAIL);
 	return kvmalloc(block, gfp);
 }
 
-void *kshape_alloc_as(struct kshape_store *store, size_t size, enum kshape_budget budget)
+void *__kshape_alloc(struct kshape_store *store, size_t size, enum kshape_budget budget, gfp_t gfp)
 {
 	size_t block = block_size(size);
 	void *memory;
 
 	if (!kshape_charge(store, block_cost(block), budget))
 		return ERR_PTR(-EDQUOT);
-	memory = alloc_block(block);
+	memory = alloc_block(block, gfp);
 	if (unlikely(!memory)) {
 		kshape_account(store, -block_cost(block));
 		return ERR_PTR(-ENOMEM);
@@ -83,10 +82,11 @@ int kshape_vector_grow(struct kshape_store *store, struct kshape_vector *vector,
 
 	if (room * size > INT_MAX)
 		return -EOVERFLOW;
-	items = kshape_alloc_as(store, room * size, budget);
+	items = kshape_zalloc_as(store, room * size, budget);
 	if (IS_ERR(items))
 		return PTR_ERR(items);
-	memcpy_and_pad(items, room * size, vector->items ?: items, vector->room * size, 0);
+	if (vector->room)
+		memcpy(items, vector->items, vector->room * size);
 	kshape_vector_free(store, vector, size);
 	vector->items = items;
 	vector->room = room;

@@ -13,10 +13,23 @@ enum kshape_budget {
 };
 
 bool kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget budget);
-void *kshape_alloc_as(struct kshape_store *store, size_t size, enum kshape_budget budget);
+void *__kshape_alloc(struct kshape_store *store, size_t size, enum kshape_budget budget, gfp_t gfp);
 void kshape_free(struct kshape_store *store, const void *block, size_t size);
 
 /* Return: Uninitialised memory, or an error pointer.  May wait for a grace period. */
+static inline void *kshape_alloc_as(struct kshape_store *store, size_t size,
+				    enum kshape_budget budget)
+{
+	return __kshape_alloc(store, size, budget, 0);
+}
+
+/* Most kernels zero all that they allocate, and then this costs nothing more. */
+static inline void *kshape_zalloc_as(struct kshape_store *store, size_t size,
+				     enum kshape_budget budget)
+{
+	return __kshape_alloc(store, size, budget, __GFP_ZERO);
+}
+
 static inline void *kshape_alloc(struct kshape_store *store, size_t size)
 {
 	return kshape_alloc_as(store, size, KSHAPE_WITHIN_QUOTA);

@@ -103,10 +103,11 @@ static __always_inline u32 kshape_meta(u64 hash, u32 class)
 	return (hash * GOLDEN_RATIO_64 >> 32 & ~KSHAPE_CLASS_MASK) | class;
 }
 
+/* Strings that differ only in trailing zeros have one payload, so @len tells them apart. */
 static __always_inline struct kshape_probe kshape_probe_word(const struct kshape_hasher *hasher,
-							     u64 payload, u32 class)
+							     u64 payload, u32 len, u32 class)
 {
-	u64 hash = kshape_fold(payload ^ hasher->secret.key[0], hasher->secret.key[1] + class);
+	u64 hash = kshape_fold(payload ^ hasher->secret.key[0], hasher->secret.key[1]) + len;
 
 	return (struct kshape_probe){ .payload = payload, .meta = kshape_meta(hash, class) };
 }
@@ -142,7 +143,7 @@ static __always_inline bool kshape_is_plain_int(const struct kshape_hasher *hash
 static __always_inline struct kshape_probe kshape_probe_int(const struct kshape_hasher *hasher,
 							    struct kshape_value key)
 {
-	return kshape_probe_word(hasher, key.bits, KSHAPE_NUMBER_CLASS(key.type));
+	return kshape_probe_word(hasher, key.bits, 0, KSHAPE_NUMBER_CLASS(key.type));
 }
 
 static __always_inline struct kshape_probe kshape_probe(const struct kshape_hasher *hasher,

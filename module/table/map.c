@@ -131,7 +131,7 @@ struct kshape_value kshape_map_get_any(struct kshape_map *map, struct kshape_val
 	if (unlikely(key.type != KSHAPE_STRING || key.len > KSHAPE_KEY_MAX || hasher->siphash))
 		return kshape_table_get(table, kshape_probe_any(hasher, key));
 	if (key.len <= KSHAPE_INLINE_MAX)
-		return kshape_table_get(table, kshape_probe_word(hasher, key.bits, key.len));
+		return kshape_table_get(table, kshape_probe_word(hasher, key.bits, key.len, key.len));
 	return kshape_table_get(table, kshape_probe_bytes(hasher, key.bytes, key.len));
 }
 
@@ -146,12 +146,8 @@ static void get_group(const struct kshape_table *table, struct kshape_entry *ent
 		probes[i] = kshape_probe(&table->hasher, entries[i].key);
 		kshape_table_prefetch(table, probes[i].meta);
 	}
-	for (i = 0; i < count && !small; i++) {
-		u32 bucket = kshape_bucket_of(table, probes[i].meta);
-		u32 link = kshape_link_load(kshape_bucket_link(table, bucket, false), false);
-
-		prefetch(kshape_link_entry(table, link, false));
-	}
+	for (i = 0; i < count && !small; i++)
+		kshape_table_prefetch_head(table, probes[i].meta);
 	for (i = 0; i < count; i++)
 		entries[i].value = kshape_table_get(table, probes[i]);
 }

@@ -34,7 +34,7 @@ static __always_inline struct kshape_map *kshape_as_map(struct kshape_container 
 /* Weak or not. */
 static __always_inline bool kshape_is_map_or_set(const struct kshape_container *container)
 {
-	return (kshape_cell_type(&container->cell) | 5) == KSHAPE_WEAKSET;
+	return (kshape_cell_type(&container->cell) & ~(KSHAPE_MAP ^ KSHAPE_WEAKSET)) == KSHAPE_MAP;
 }
 
 static __always_inline bool kshape_is_weak(const struct kshape_container *container)

@@ -9,6 +9,7 @@
 #define STEP_ENTRIES	1024U
 /* Hashing this many bytes of a key counts as copying one more entry. */
 #define BYTES_PER_ENTRY	32U
+#define LOOK_AHEAD	24U
 
 const char *kshape_rehash_cause_name(enum kshape_rehash_cause cause)
 {
@@ -141,7 +142,7 @@ static __always_inline void copy_entries(struct kshape_map *map, struct kshape_r
 					 bool small, bool new_hash)
 {
 	const struct kshape_table *from = kshape_map_locked_table(map);
-	u32 index = rehash->copied, end = min(from->used, index + STEP_ENTRIES);
+	u32 index = rehash->copied, used = from->used, end = min(used, index + STEP_ENTRIES);
 	/* A local copy, which the compiler can keep in registers across the stores. */
 	struct kshape_table to = *rehash->to;
 
@@ -149,6 +150,8 @@ static __always_inline void copy_entries(struct kshape_map *map, struct kshape_r
 		const struct kshape_table_entry *entry = &from->entries[index];
 		struct kshape_table_entry *copy = &to.entries[to.used];
 
+		if (!small && index + LOOK_AHEAD < used)
+			kshape_table_prefetch(&to, entry[LOOK_AHEAD].meta);
 		if (entry->value == KSHAPE_HOLE && !rehash->keep_holes)
 			continue;
 		*copy = *entry;

@@ -50,7 +50,7 @@ struct kshape_table *kshape_table_alloc(struct kshape_store *store, u32 capacity
 	struct kshape_table *table;
 	void *block;
 
-	table = kshape_alloc_as(store, header_bytes(capacity, small), budget);
+	table = kshape_zalloc_as(store, header_bytes(capacity, small), budget);
 	if (IS_ERR(table))
 		return table;
 	*table = (struct kshape_table){
@@ -60,12 +60,11 @@ struct kshape_table *kshape_table_alloc(struct kshape_store *store, u32 capacity
 		.sequence_size = sequence_size,
 	};
 
-	block = small ? table + 1 : kshape_alloc_as(store, body_bytes(capacity, small), budget);
+	block = small ? table + 1 : kshape_zalloc_as(store, body_bytes(capacity, small), budget);
 	if (IS_ERR(block))
 		goto fail;
 	table->entries = block;
 	table->buckets = table->entries + capacity;
-	memset(table->buckets, 0, bucket_bytes(capacity, small));
 
 	if (sequence_size) {
 		block = kshape_alloc_as(store, sequence_size * sizeof(u64), budget);

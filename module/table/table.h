@@ -211,4 +211,12 @@ static __always_inline void kshape_table_prefetch(const struct kshape_table *tab
 	prefetch(kshape_bucket_link(table, kshape_bucket_of(table, meta), table->small));
 }
 
+/* For a large table, some time after kshape_table_prefetch(). */
+static __always_inline void kshape_table_prefetch_head(const struct kshape_table *table, u32 meta)
+{
+	const void *bucket = kshape_bucket_link(table, kshape_bucket_of(table, meta), false);
+
+	prefetch(kshape_link_entry(table, kshape_link_load(bucket, false), false));
+}
+
 #endif

@@ -8,6 +8,7 @@
 #define RUN_MAX		32U
 /* Holes that the first-live index passes under the lock at one time. */
 #define SKIP_MAX	1024U
+#define LOOK_AHEAD	8U
 
 enum store_result {
 	STORED,
@@ -266,6 +267,17 @@ int kshape_map_delete(struct kshape_map *map, struct kshape_value key)
 	return erase_and_unlock(map, table, kshape_probe_any(&table->hasher, key));
 }
 
+/* The oldest go in turn, so fetch the buckets of later ones, then the heads of their chains. */
+static void prefetch_next_oldest(const struct kshape_table *table)
+{
+	const struct kshape_table_entry *oldest = &table->entries[table->first];
+
+	if (table->used - table->first <= 2 * LOOK_AHEAD || table->small)
+		return;
+	kshape_table_prefetch(table, oldest[2 * LOOK_AHEAD].meta);
+	kshape_table_prefetch_head(table, oldest[LOOK_AHEAD].meta);
+}
+
 int kshape_map_delete_oldest(struct kshape_map *map)
 {
 	const struct kshape_table_entry *oldest;
@@ -284,6 +296,7 @@ int kshape_map_delete_oldest(struct kshape_map *map)
 		spin_unlock_bh(&map->lock);
 		tidy(map);
 	}
+	prefetch_next_oldest(table);
 	/* With no length, a probe matches by payload: that finds a long string by its box. */
 	return erase_and_unlock(map, table, (struct kshape_probe){ oldest->key, oldest->meta });
 }

@@ -10,14 +10,15 @@ common_cmdline="loglevel=5 printk.time=1 printk.devkmsg=on log_buf_len=1M panic=
 # machine_ARCH IMAGE INITRAMFS MEGABYTES: set the array machine.
 
 machine_x86_64() {
-	local accel=tcg
+	# Emulated, "rep movsb" and "rep stosb" take a step for each byte, so hide them.
+	local accel=tcg cpu=max,-erms,-fsrm
 
 	"$top/tools/packages" @qemu
 	# /dev/kvm can exist, and hang, where the CPU has no virtualisation.
 	if [[ -w /dev/kvm ]] && grep -qwE 'vmx|svm' /proc/cpuinfo; then
-		accel=kvm
+		accel=kvm cpu=max
 	fi
-	machine=(qemu-system-x86_64 -accel "$accel" -cpu max -smp 2 -m "$3"
+	machine=(qemu-system-x86_64 -accel "$accel" -cpu "$cpu" -smp 2 -m "$3"
 		-nodefaults -no-user-config -no-reboot -display none -nic none
 		-serial stdio
 		-chardev "socket,id=relay,fd=3"
