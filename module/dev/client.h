@@ -55,7 +55,14 @@ void kshape_functions_close_all(struct kshape_client *client);
 static __always_inline int kshape_handle_value(struct kshape_client *client, u32 handle,
 					       struct kshape_value *value)
 {
-	*value = handle ? kshape_ref(xa_load(&client->handles, handle)) : kshape_root(client->store);
+	u64 word = handle ? (unsigned long)xa_load(&client->handles, handle) :
+			    READ_ONCE(client->store->root);
+
+	if (likely(kshape_is_cell(word) && !kshape_is_box(kshape_word_cell(word)))) {
+		*value = __kshape_value(kshape_type((struct kshape_container *)word), word);
+		return 0;
+	}
+	*value = kshape_unpack(word);
 	if (unlikely(kshape_is_absent(*value)))
 		return handle ? -EBADF : -ESTALE;
 	return 0;

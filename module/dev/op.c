@@ -4,9 +4,8 @@
 #include <linux/kshape_query.h>
 #include <linux/nospec.h>
 
-#include "dev/op.h"
+#include "dev/direct.h"
 #include "dev/stream.h"
-#include "table/map.h"
 
 /* Under rcu_read_lock(). */
 static __always_inline int follow(struct kshape_request *request, struct kshape_value *final)
@@ -318,8 +317,8 @@ static __always_inline const struct operation *fetch_op(struct kshape_array_op *
 }
 
 /* Return: 0, 1 for a get that found nothing, or an error. */
-static __always_inline int run_op(struct kshape_client *client, struct kshape_op __user *from,
-				  size_t size)
+static noinline int run_in_full(struct kshape_client *client, struct kshape_op __user *from,
+				size_t size)
 {
 	union long_op whole = {};
 	const struct kshape_op *op = &whole.array.op;
@@ -342,6 +341,14 @@ static __always_inline int run_op(struct kshape_client *client, struct kshape_op
 		return 0;
 	err = explain(&request, err);
 	return err == -ENOENT && op->code == KSHAPE_OP_GET ? 1 : err;
+}
+
+static __always_inline int run_op(struct kshape_client *client, struct kshape_op __user *from,
+				  size_t size)
+{
+	int ret = size == sizeof(*from) ? kshape_run_directly(client, from) : -EAGAIN;
+
+	return likely(ret != -EAGAIN) ? ret : run_in_full(client, from, size);
 }
 
 int kshape_cmd_op(struct kshape_client *client, void __user *arg, size_t size)

@@ -68,22 +68,25 @@ static inline struct kshape_outbox kshape_request_outbox(struct kshape_request *
 	};
 }
 
-static __always_inline int kshape_reply(struct kshape_request *request, struct kshape_value datum)
+static __always_inline int kshape_put_datum(struct kshape_datum __user *to, struct kshape_value datum)
 {
-	u64 __user *result = (u64 __user *)request->result;
-	u64 words[2];
+	u64 __user *result = (u64 __user *)to;
 
 	/* Two stores, which are cheaper than a call to copy them. */
-	memcpy(words, &datum, sizeof(words));
-	if (!user_write_access_begin(result, sizeof(words)))
+	if (!user_write_access_begin(result, sizeof(*to)))
 		return -EFAULT;
-	unsafe_put_user(words[0], &result[0], fault);
-	unsafe_put_user(words[1], &result[1], fault);
+	unsafe_put_user(datum.bits, &result[0], fault);
+	unsafe_put_user(datum.both, &result[1], fault);
 	user_write_access_end();
 	return 0;
 fault:
 	user_write_access_end();
 	return -EFAULT;
+}
+
+static __always_inline int kshape_reply(struct kshape_request *request, struct kshape_value datum)
+{
+	return kshape_put_datum(request->result, datum);
 }
 
 #endif

@@ -67,6 +67,7 @@ void kshape_map_get_many(struct kshape_map *map, struct kshape_entry *entries, u
 
 /* write.c */
 int kshape_map_store(struct kshape_map *map, struct kshape_value key, u64 word);
+bool kshape_map_try_store(struct kshape_map *map, struct kshape_value key, u64 *word);
 int kshape_map_set(struct kshape_map *map, struct kshape_value key, struct kshape_value value);
 unsigned int kshape_map_set_run(struct kshape_map *map, const struct kshape_entry *entries,
 				unsigned int count);

@@ -97,31 +97,50 @@ int kshape_map_store(struct kshape_map *map, struct kshape_value key, u64 word)
 	return err;
 }
 
-int kshape_map_set(struct kshape_map *map, struct kshape_value key, struct kshape_value value)
+static __always_inline bool store_at_once(struct kshape_map *map, struct kshape_value key, u64 *word)
 {
-	enum store_result result = NEEDS_KEY;
+	struct handover own = { .word = *word };
+	enum store_result result;
 	struct kshape_table *table;
-	struct handover own = {};
-	u64 word;
-	int err;
 
-	err = kshape_note_link(map->store, &map->container, key) ?:
-	      kshape_note_link(map->store, &map->container, value) ?:
-	      kshape_pack(map->store, value, &word);
-	if (unlikely(err))
-		return err;
-	if (!kshape_is_integer(key))
-		return kshape_map_store(map, key, word);
-
-	own.word = word;
 	spin_lock_bh(&map->lock);
 	table = kshape_map_locked_table(map);
 	if (likely(kshape_is_plain_int(&table->hasher, key)))
 		result = try_store(map, table, kshape_probe_int(&table->hasher, key), &own);
+	else
+		result = try_store(map, table, kshape_probe_any(&table->hasher, key), &own);
 	spin_unlock_bh(&map->lock);
-	if (unlikely(result != STORED))
-		return kshape_map_store(map, key, own.word);
-	kshape_retire(map->store, own.word);
+	*word = own.word;
+	return result == STORED;
+}
+
+/*
+ * Store *@word, which is no container, unless that needs memory.  It does not sleep.
+ * Return: Whether it did; *@word is then the one displaced, for the caller to retire.
+ */
+bool kshape_map_try_store(struct kshape_map *map, struct kshape_value key, u64 *word)
+{
+	return store_at_once(map, key, word);
+}
+
+static noinline int set_with_cells(struct kshape_map *map, struct kshape_value key,
+				   struct kshape_value value)
+{
+	u64 word;
+
+	return kshape_note_link(map->store, &map->container, key) ?:
+	       kshape_note_link(map->store, &map->container, value) ?:
+	       kshape_pack(map->store, value, &word) ?: kshape_map_store(map, key, word);
+}
+
+int kshape_map_set(struct kshape_map *map, struct kshape_value key, struct kshape_value value)
+{
+	u64 word = kshape_pack_immediate(value);
+
+	if (unlikely(word == KSHAPE_HOLE || key.len > KSHAPE_INLINE_MAX ||
+		     !store_at_once(map, key, &word)))
+		return set_with_cells(map, key, value);
+	kshape_retire(map->store, word);
 	return 0;
 }
 
