@@ -102,7 +102,7 @@ TEST(a_seek_finds_the_same_bytes)
 {
 	struct kshape_store *store = store_of_many_shapes();
 
-	for (int i = 0; i < (kernel_is("debug") ? 20 : 60); i++)
+	for (uint32_t i = 0; i < unless_debug(60, 20); i++)
 		CHECK_OK(kshape_push(store, KSHAPE_ROOT, DOCUMENT("[Set[1, 2, 3], []]")));
 	settled(store);
 	for (size_t i = 0; i < LISTING_FILES; i++) {
@@ -110,7 +110,7 @@ TEST(a_seek_finds_the_same_bytes)
 		int fd = open_listing(listing_files[i]);
 		size_t size = strlen(whole);
 
-		for (int round = 0; round < (kernel_is("debug") ? 4 : 12); round++) {
+		for (uint32_t round = 0; round < unless_debug(12, 4); round++) {
 			size_t offset = round == 1 ? size : round == 3 ? 0 : random_below(size);
 			size_t expected = size - offset < 300 ? size - offset : 300;
 			struct kshape_buffer part = {};

@@ -66,7 +66,7 @@ TEST(holes_come_out_as_undefined)
 	struct kshape_datum value;
 
 	/* Each pattern of holes in eight places, over and over, so that runs cross each read. */
-	for (uint32_t pattern = 0; pattern < 256; pattern += kernel_is("debug") ? 17 : 5) {
+	for (uint32_t pattern = 0; pattern < 256; pattern += unless_debug(5, 51)) {
 		struct kshape_buffer *given = wire("["), *expected = wire("[");
 		const char *element = elements[pattern % 4];
 

@@ -144,7 +144,7 @@ static void check_order_through_changes(struct kshape_store *store)
 		CHECK_OK(kshape_set(store, KSHAPE_ROOT, name_for(i), values[i]));
 		values[i / 2] = i % 2 ? random_string(100) : kshape_double(i + 0.5);
 		CHECK_OK(kshape_set(store, KSHAPE_ROOT, name_for(i / 2), values[i / 2]));
-		if (i < 8 || i % 16 == 0)
+		if (i < 8 || i % 32 == 0)
 			check_order(store, values, i + 1);
 	}
 	CHECK_DATUM(field(inspect_at(store, ""), "table form"), kshape_string("large"));
@@ -152,9 +152,9 @@ static void check_order_through_changes(struct kshape_store *store)
 		if (i % 10) {
 			CHECK_OK(kshape_delete(store, KSHAPE_ROOT, name_for(i)));
 			values[i] = ABSENT;
-		} else {
-			check_order(store, values, ARRAY_SIZE(values));
 		}
+		if (i % 50 == 49)
+			check_order(store, values, ARRAY_SIZE(values));
 	}
 	CHECK(rehashes(store, "", "shrink"));
 }

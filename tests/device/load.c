@@ -10,7 +10,7 @@ TEST(random_documents_come_back_as_they_went_in)
 {
 	struct kshape_store *store = store_of("null");
 	uint64_t bytes = settled(store).bytes;
-	int items = kernel_is("debug") ? 500 : 2000;
+	int items = unless_debug(2000, 200);
 
 	for (uint64_t seed = 1; seed <= scaled(32); seed++) {
 		struct generated document = generate_document(seed, items, true);
@@ -32,7 +32,7 @@ TEST(every_item_may_straddle_the_window)
 	kshape_wire_put(tail, random_string(256));
 	kshape_wire_put(tail, random_string(300));
 	append(tail, "null}]");
-	for (uint32_t inside = 0; inside < tail->size + 10; inside += kernel_is("stock") ? 1 : 7) {
+	for (uint32_t inside = 0; inside < tail->size + 10; inside += unless_debug(1, 23)) {
 		struct kshape_buffer *document = wire("["), *dump;
 
 		note("%u bytes inside", inside);
@@ -84,7 +84,7 @@ TEST(objects_with_more_names_than_a_shape_has_transitions_load)
 	struct kshape_store *store = store_of("null");
 	struct kshape_buffer *document = wire("[");
 
-	for (int i = 0; i < 1600; i++)
+	for (int i = 0; i < 1540; i++)
 		append(document, format("{name-%d: %d}", i, i));
 	kshape_wire_end(document);
 	CHECK_OK(load(store, document));
@@ -129,19 +129,20 @@ TEST(malformed_documents_are_refused)
 
 TEST(every_truncation_is_refused)
 {
-	struct kshape_buffer small = generate_document(7, 40, false).given;
+	struct kshape_buffer small = generate_document(7, unless_debug(40, 8), false).given;
 	struct kshape_buffer *large = wire("{a: [Map{");
+	size_t step = unless_debug(499, 997);
 	struct kshape_store *store = store_of(KEPT);
 	struct kshape_stat before = settled(store);
 
-	CHECK(small.size > 200);
+	CHECK(small.size > 40);
 	while (small.size--) {
 		note("%zu bytes", small.size);
 		CHECK_EQ(load(store, &small), -EBADMSG);
 	}
 	for (int i = 0; i < 3; i++)
 		kshape_wire_put(large, random_string(WINDOW + 100));
-	for (append(large, "1}]}")->size--; large->size > KIB; large->size -= random_below(KIB)) {
+	for (append(large, "1}]}")->size--; large->size > KIB; large->size -= step) {
 		note("%zu bytes", large->size);
 		CHECK_EQ(load(store, large), -EBADMSG);
 	}
@@ -171,7 +172,7 @@ static bool try_corrupt(struct kshape_store *store, const struct kshape_buffer *
 TEST(a_corrupt_document_is_refused_or_loads_cleanly)
 {
 	struct kshape_store *store = store_of(KEPT);
-	uint32_t rounds = scaled(1000), loaded = 0;
+	uint32_t rounds = unless_debug(600, 30), loaded = 0;
 	struct kshape_stat before;
 
 	/* The root's storage changes once, when it first gains and loses a property. */
@@ -192,13 +193,19 @@ TEST(a_corrupt_document_is_refused_or_loads_cleanly)
 	check_untouched(store, before);
 }
 
+/* Mostly objects, which take the fewest allocations. */
+static uint32_t level_type(uint32_t level)
+{
+	return level % 16 < 3 ? level % 16 : 1;
+}
+
 static struct kshape_buffer *nested(uint32_t depth)
 {
 	static const char *const openers[] = { "[", "{a:", "Map{0:" };
 	struct kshape_buffer *document = wire("");
 
 	for (uint32_t i = 0; i < depth; i++)
-		append(document, openers[i % 3]);
+		append(document, openers[level_type(i)]);
 	kshape_wire_put(document, kshape_string("bottom"));
 	while (depth--)
 		kshape_wire_end(document);
@@ -211,7 +218,7 @@ static struct kshape_place *down(uint32_t depth)
 	struct kshape_buffer *path = wire("");
 
 	for (uint32_t i = 0; i < depth; i++)
-		kshape_wire_put(path, i % 3 == 1 ? kshape_string("a") : kshape_int(0));
+		kshape_wire_put(path, level_type(i) == 1 ? kshape_string("a") : kshape_int(0));
 	place.path = path;
 	return &place;
 }

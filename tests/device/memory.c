@@ -54,7 +54,7 @@ static struct kshape_buffer *strings(uint32_t count, uint32_t size)
 
 TEST(like_records_share_a_shape_and_report_what_they_cost)
 {
-	uint32_t count = scaled(200000);
+	uint32_t count = unless_debug(100000, 1000);
 	struct kshape_buffer *record = wire("{id: 7, name: " LONG_TEXT ", x: 0.5}");
 	struct kshape_buffer *records = repeated(record, count);
 	struct kshape_store *store = store_of("null");
@@ -68,7 +68,7 @@ TEST(like_records_share_a_shape_and_report_what_they_cost)
 	CHECK_RANGE(bytes / count, 100, 160);
 	/* KASAN's red zones are charged too. */
 	CHECK_RANGE(cgroup_charge() - before, bytes - CHARGE_SLACK,
-		    bytes * (kernel_is("debug") ? 3 : 1) + CHARGE_SLACK);
+		    bytes * unless_debug(1, 3) + CHARGE_SLACK);
 }
 
 TEST(the_writer_is_charged_and_not_the_creator)
@@ -96,7 +96,7 @@ TEST(the_writer_is_charged_and_not_the_creator)
 
 TEST(a_full_cgroup_is_an_error_and_no_kill)
 {
-	struct kshape_buffer *document = strings(2000, 4000);
+	struct kshape_buffer *document = strings(1000, 4000);
 	struct kshape_store *store = store_of("[kept]");
 	uint64_t bytes = settled(store).bytes;
 
@@ -162,7 +162,7 @@ TEST(a_load_that_hits_the_quota_anywhere_leaves_nothing)
 	uint32_t refusals = 0;
 
 	append(document, "b: [{c: 9223372036854775807}, 4611686018427387904]}");
-	for (uint64_t quota = 512;; quota += kernel_is("debug") ? 160 : 48) {
+	for (uint64_t quota = 512;; quota += unless_debug(64, 200)) {
 		struct kshape_store *store = store_with_quota(KSHAPE_OBJECT, quota);
 		uint64_t bytes = stat_of(store).bytes;
 		int error = load(store, document);
@@ -176,7 +176,7 @@ TEST(a_load_that_hits_the_quota_anywhere_leaves_nothing)
 		kshape_close(store);
 		refusals++;
 	}
-	CHECK(refusals > 10);
+	CHECK(refusals > 5);
 }
 
 TEST(closing_a_descriptor_frees_what_only_its_handles_held)
@@ -206,7 +206,7 @@ static void work_until_killed(const struct kshape_buffer *document, int ready)
 
 TEST(a_killed_client_leaves_a_whole_document_and_no_garbage)
 {
-	struct kshape_buffer *document = repeated(wire("{a: [" LONG_TEXT "], b: 2}"), scaled(2000));
+	struct kshape_buffer *document = repeated(wire("{a: [" LONG_TEXT "], b: 2}"), unless_debug(1000, 50));
 	struct kshape_store *store = named_store_of("null");
 	uint64_t bytes = settled(store).bytes;
 

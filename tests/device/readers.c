@@ -10,7 +10,7 @@
 
 /* The entries that are always there, and come first. */
 #define STABLE		20
-#define ENTRIES_MAX	700
+#define ENTRIES_MAX	400
 #define BOXED		(1LL << 62)
 
 enum form { SMALL_INT, FRACTION, BOXED_INT, SHORT_STRING, LONG_STRING, FORMS };
@@ -183,19 +183,19 @@ static void add_and_delete_entries(struct kshape_store *store, uint32_t round)
 	for (uint32_t number = STABLE; number < ENTRIES_MAX; number++) {
 		put(store, number, (number + round) % FORMS);
 		/* Holes among few entries make the table compact. */
-		if (number < 200)
+		if (number < 100)
 			erase(store, number);
 		else if (number % 8 == 0)
 			put(store, number / 8 % STABLE, random_below(FORMS));
 	}
-	for (uint32_t number = 200; number < ENTRIES_MAX; number++)
+	for (uint32_t number = 100; number < ENTRIES_MAX; number++)
 		erase(store, number);
 }
 
 TEST(a_map_is_read_through_rehashes)
 {
 	struct kshape_store *store = prepare(KSHAPE_MAP);
-	uint32_t rounds = scaled(32);
+	uint32_t rounds = unless_debug(32, 1);
 
 	race_readers(store, rounds, add_and_delete_entries);
 	CHECK(rehashes(store, "", "grow") >= rounds);

@@ -105,6 +105,11 @@ uint32_t scaled(uint32_t full)
 	return kernel_is("lts") ? full / 2 : full;
 }
 
+uint32_t unless_debug(uint32_t usual, uint32_t on_debug)
+{
+	return kernel_is("debug") ? on_debug : usual;
+}
+
 static bool passes(const struct test *test)
 {
 	pid_t child = spawn();

@@ -66,5 +66,7 @@ bool succeeds(pid_t child);
 bool kernel_is(const char *name);
 /* @full on the stock kernel, and less on the others. */
 uint32_t scaled(uint32_t full);
+/* For what allocates much: on the debug kernel, that costs a hundred times more. */
+uint32_t unless_debug(uint32_t usual, uint32_t on_debug);
 
 #endif
