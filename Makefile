@@ -65,7 +65,7 @@ $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(1) $(LDLIBS)
 endef
 
 build/bin/kshapectl: $(call objects,tools/kshapectl/*.c) $(LIBKSHAPE)
-	$(call link,-lyajl -lm)
+	$(call link,-lyajl -ledit -lm)
 
 build/tests/device-tests: $(call objects,tests/device/*.c) $(LIBKSHAPE)
 	$(call link,-pthread -lm)

@@ -88,7 +88,8 @@ check_error "and the store is gone" 2 "no such store" kshapectl get new
 
 run kshapectl --help
 commands=$(sed -n 's/^  \([a-z]\+\).*/\1/p' <<<"$stdout" | xargs)
-check_equal "--help lists every command" "create list stat destroy load get set delete push inspect" "$commands"
+check_equal "--help lists every command" \
+	"create list stat destroy load get set delete push inspect query run" "$commands"
 check_equal "docs/cli.md has the same synopses" "$(sed -n 's/^  \([a-z]\)/\1/p' <<<"$stdout")" \
 	"$(sed -n 's/^    kshapectl //p' docs/cli.md)"
 check_match "a command's help has its options and an example" \

@@ -16,6 +16,15 @@ static const struct {
 	[OPTION_AT]	   = { "--at", "PATH", "where the data goes (the root)" },
 	[OPTION_LINES]	   = { "--lines", NULL, "JSON Lines: one element of an array a line" },
 	[OPTION_JSON]	   = { "--json", NULL, "print JSON, not aligned text" },
+	[OPTION_WHERE]	   = { "--where", "FN", "keep the rows for which FN(value, key) is true" },
+	[OPTION_SELECT]	   = { "--select", "FN", "give FN(value, key) in place of each value" },
+	[OPTION_COUNT]	   = { "--count", NULL, "print only how many rows are kept" },
+	[OPTION_MIN]	   = { "--min", NULL, "print only the least number or string" },
+	[OPTION_MAX]	   = { "--max", NULL, "print only the greatest" },
+	[OPTION_LIMIT]	   = { "--limit", "N", "stop once N rows are kept" },
+	[OPTION_EXPLAIN]   = { "--explain", NULL, "then show how the functions ran, with advice" },
+	[OPTION_STORE]	   = { "--store", "STORE", "work in STORE, and call its root 'root'" },
+	[OPTION_KEEP_GOING] = { "--keep-going", NULL, "report a statement that throws, and go on" },
 };
 
 static const char *const operand_names[OPERANDS] = {

@@ -7,7 +7,7 @@
 
 #include "kshapectl.h"
 
-static enum status parse_path(struct request *request)
+enum status parse_path(struct request *request)
 {
 	const char *text = request->operand[OPERAND_PATH] ?: request->option[OPTION_AT] ?: ".";
 	struct kshape_text_error flaw;
@@ -40,25 +40,30 @@ static enum status parse_json_operand(struct request *request)
 			  lost_quotes ? " (in a shell, '\"like this\"')" : "");
 }
 
-static enum status parse_json_file(struct request *request)
+/* Read FILE or standard input, and give the @name that messages call it by. */
+enum status read_file_operand(const struct request *request, struct kshape_buffer *text,
+			      const char **name)
 {
-	const char *name = request->operand[OPERAND_FILE] ?: "-";
-	bool is_stdin = !strcmp(name, "-");
-	int fd = is_stdin ? STDIN_FILENO : open(name, O_RDONLY | O_CLOEXEC);
-	struct kshape_buffer text = {};
-	int result = fd < 0 ? -errno : kshape_buffer_read(&text, fd, UINT32_MAX);
-	enum status status;
+	const char *path = request->operand[OPERAND_FILE] ?: "-";
+	bool is_stdin = !strcmp(path, "-");
+	int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+	int result = fd < 0 ? -errno : kshape_buffer_read(text, fd, UINT32_MAX);
 
-	if (is_stdin)
-		name = "<stdin>";
-	else if (fd >= 0)
+	*name = is_stdin ? "<stdin>" : path;
+	if (!is_stdin && fd >= 0)
 		close(fd);
 	if (result < 0)
-		status = report("%s: %s", name, strerror(-result));
-	else if (result)
-		status = report("%s: %s", name, kshape_strerror(EFBIG));
-	else
-		status = parse_json(request, text.data, text.size, name, "");
+		return report("%s: %s", *name, strerror(-result));
+	return result ? report("%s: %s", *name, kshape_strerror(EFBIG)) : STATUS_OK;
+}
+
+static enum status parse_json_file(struct request *request)
+{
+	struct kshape_buffer text = {};
+	const char *name;
+	enum status status = read_file_operand(request, &text, &name) ?:
+			     parse_json(request, text.data, text.size, name, "");
+
 	kshape_buffer_free(&text);
 	return status;
 }
@@ -137,7 +142,7 @@ enum status run_push(struct request *request)
 }
 
 /* Only a writer may see bucket chains; a reader gets the rest. */
-static enum status open_store_widely(struct request *request)
+enum status open_store_widely(struct request *request)
 {
 	int error = try_open_store(request, KSHAPE_OPEN_WRITE);
 

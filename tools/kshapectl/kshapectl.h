@@ -24,6 +24,15 @@ enum option {
 	OPTION_AT,
 	OPTION_LINES,
 	OPTION_JSON,
+	OPTION_WHERE,
+	OPTION_SELECT,
+	OPTION_COUNT,
+	OPTION_MIN,
+	OPTION_MAX,
+	OPTION_LIMIT,
+	OPTION_EXPLAIN,
+	OPTION_STORE,
+	OPTION_KEEP_GOING,
 	OPTIONS
 };
 
@@ -92,12 +101,17 @@ void print_command_help(const struct command *command);
 /* stores.c */
 int try_open_store(struct request *request, uint32_t flags);
 enum status open_store(struct request *request, uint32_t flags);
+const char *parse_digits(const char *text, int base, uint64_t *number);
 enum status run_create(struct request *request);
 enum status run_list(struct request *request);
 enum status run_stat(struct request *request);
 enum status run_destroy(struct request *request);
 
 /* data.c */
+enum status parse_path(struct request *request);
+enum status read_file_operand(const struct request *request, struct kshape_buffer *text,
+			      const char **name);
+enum status open_store_widely(struct request *request);
 enum status run_load(struct request *request);
 enum status run_get(struct request *request);
 enum status run_set(struct request *request);
@@ -105,7 +119,14 @@ enum status run_delete(struct request *request);
 enum status run_push(struct request *request);
 enum status run_inspect(struct request *request);
 
+/* query.c */
+enum status run_query(struct request *request);
+
+/* run.c */
+enum status run_script(struct request *request);
+
 /* output.c */
+enum status report_write_error(int error);
 enum status output_data(struct request *request);
 enum status output_description(struct request *request);
 enum status close_output(enum status status);

@@ -3,6 +3,7 @@
 #include "kshapectl.h"
 
 #define ROOT_TYPES (BIT(OPTION_MAP) | BIT(OPTION_SET) | BIT(OPTION_ARRAY))
+#define SUMMARIES (BIT(OPTION_COUNT) | BIT(OPTION_MIN) | BIT(OPTION_MAX))
 
 static const struct command commands[] = {
 	{
@@ -63,6 +64,20 @@ static const struct command commands[] = {
 		.options = BIT(OPTION_JSON),
 		.summary = "Show a container's layout: chains, holes, kind or shape.",
 		.example = "app .users",
+	}, {
+		.name = "query", .run = run_query,
+		.operands = { OPERAND_STORE, OPERAND_PATH }, .required = 1,
+		.options = BIT(OPTION_WHERE) | BIT(OPTION_SELECT) | SUMMARIES | BIT(OPTION_LIMIT) |
+			   BIT(OPTION_EXPLAIN),
+		.exclusive = SUMMARIES,
+		.summary = "Filter and project a container's rows in the kernel, a JSON value a line.",
+		.example = "app .users --where 'u => u.age > 30' --select 'u => u.name'",
+	}, {
+		.name = "run", .run = run_script,
+		.operands = { OPERAND_FILE },
+		.options = BIT(OPTION_STORE) | BIT(OPTION_KEEP_GOING),
+		.summary = "Run straight-line JavaScript on containers in the kernel; on a terminal, prompt.",
+		.example = "--store app tidy.js",
 	},
 };
 

@@ -4,7 +4,7 @@
 
 #include "kshapectl.h"
 
-static enum status report_write_error(int error)
+enum status report_write_error(int error)
 {
 	return error ? report("cannot write the output: %s", strerror(-error)) : STATUS_OK;
 }

@@ -16,7 +16,7 @@ enum status open_store(struct request *request, uint32_t flags)
 }
 
 /* Return: What follows the digits, or NULL if there are none or too many. */
-static const char *parse_digits(const char *text, int base, uint64_t *number)
+const char *parse_digits(const char *text, int base, uint64_t *number)
 {
 	char *rest;
 

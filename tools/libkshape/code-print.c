@@ -76,14 +76,13 @@ int kshape_code_print(const struct kshape_code *code, FILE *out)
 	return error;
 }
 
-/* Arithmetic takes some numbers and not others, so here they are told apart. */
-static const char *noun(uint8_t type)
+const char *kshape_type_noun(uint32_t type)
 {
 	static const char *const nouns[] = {
 		[KSHAPE_ABSENT] = "nothing",	[KSHAPE_UNDEFINED] = "undefined",
 		[KSHAPE_NULL] = "null",		[KSHAPE_BOOLEAN] = "a boolean",
-		[KSHAPE_INT] = "an integer",	[KSHAPE_UINT] = "an integer",
-		[KSHAPE_DOUBLE] = "a double",	[KSHAPE_STRING] = "a string",
+		[KSHAPE_INT] = "a number",	[KSHAPE_UINT] = "a number",
+		[KSHAPE_DOUBLE] = "a number",	[KSHAPE_STRING] = "a string",
 		[KSHAPE_MAP] = "a Map",		[KSHAPE_SET] = "a Set",
 		[KSHAPE_ARRAY] = "an array",	[KSHAPE_OBJECT] = "an object",
 		[KSHAPE_WEAKMAP] = "a WeakMap",	[KSHAPE_WEAKSET] = "a WeakSet",
@@ -92,14 +91,17 @@ static const char *noun(uint8_t type)
 	return type < COUNT(nouns) ? nouns[type] : "an unknown type";
 }
 
-static const char *plain_noun(uint8_t type)
+/* Arithmetic takes some numbers and not others, so there they are told apart. */
+static const char *noun(uint8_t type)
 {
-	return kshape_is_number(type) ? "a number" : noun(type);
+	if (kshape_is_number(type))
+		return type == KSHAPE_DOUBLE ? "a double" : "an integer";
+	return kshape_type_noun(type);
 }
 
 static void print_mismatch(const struct kshape_fault *fault, uint8_t code, FILE *out)
 {
-	const char *a = plain_noun(fault->a), *b = plain_noun(fault->b);
+	const char *a = kshape_type_noun(fault->a), *b = kshape_type_noun(fault->b);
 
 	switch (code) {
 	case KSHAPE_BC_GET ... KSHAPE_BC_INDEX:
