@@ -9,7 +9,8 @@
 static int add_held(struct kshape_builder *builder, struct kshape_value value, int err)
 {
 	if (!err)
-		err = kshape_builder_add(builder, kshape_is_absent(value) ? kshape_undefined() : value);
+		err = kshape_builder_add(builder,
+					 kshape_is_absent(value) ? kshape_undefined() : value);
 	kshape_drop(builder->store, kshape_lender(value));
 	return err;
 }
@@ -33,7 +34,8 @@ static int add_entries(struct kshape_builder *builder, struct kshape_container *
 		rcu_read_unlock();
 
 		if (found && pairs) {
-			err = add_held(builder, entry.key, kshape_builder_open(builder, KSHAPE_ARRAY));
+			err = add_held(builder, entry.key,
+				       kshape_builder_open(builder, KSHAPE_ARRAY));
 			err = add_held(builder, entry.value, err) ?: kshape_builder_close(builder);
 		} else if (found) {
 			err = add_held(builder, entry.key, 0);

@@ -126,27 +126,19 @@ const struct kshape_type_ops kshape_array_ops = {
 	.visit = array_visit,
 };
 
-/*
- * After a shift, the slots that left the window may be emptied.  So a hole is believed
- * only if the head has not moved since @window was loaded.
- */
-static bool head_moved(const struct kshape_elements *elements, union kshape_window window)
-{
-	smp_rmb();	/* the slot, then the window: pairs with kshape_set_window() */
-	return kshape_window(elements).head != window.head;
-}
-
 static struct kshape_value element_at(const struct kshape_elements *elements, u64 index)
 {
 	union kshape_window window;
 	struct kshape_value value;
+	u16 cuts;
 
 	do {
+		cuts = kshape_cuts(elements);
 		window = kshape_window(elements);
 		if (index >= window.length)
 			return kshape_absent();
 		value = kshape_element(elements, window, index);
-	} while (unlikely(kshape_is_absent(value)) && head_moved(elements, window));
+	} while (unlikely(kshape_is_absent(value)) && kshape_was_cut(elements, cuts));
 	return value;
 }
 
@@ -192,18 +184,23 @@ unsigned int kshape_array_read(struct kshape_array *array, struct kshape_cursor 
 			       struct kshape_entry *entries, unsigned int max)
 {
 	const struct kshape_elements *elements = kshape_elements(array);
+	u16 cuts = kshape_cuts(elements);
 	union kshape_window window = kshape_window(elements);
 	u64 stop = kshape_cursor_begin(cursor, window.length);
 	u64 index = min(cursor->next, stop);
 	unsigned int found = 0, steps;
 
 	for (steps = 0; found < max && steps < KSHAPE_SCAN_MAX; steps++, index++) {
+		u64 next = kshape_skip_holes(elements, window, index, stop);
 		struct kshape_value value;
 
-		index = kshape_skip_holes(elements, window, index, stop);
+		value = next < stop ? kshape_element(elements, window, next) : kshape_absent();
+		/* The next read looks again, through the new window. */
+		if ((next != index || kshape_is_absent(value)) && kshape_was_cut(elements, cuts))
+			break;
+		index = next;
 		if (index == stop)
 			break;
-		value = kshape_element(elements, window, index);
 		if (!kshape_is_absent(value))
 			entries[found++] = (struct kshape_entry){ kshape_int(index), value };
 	}
@@ -276,7 +273,7 @@ int kshape_array_info(struct kshape_container *container, struct kshape_array_in
 		return -EOPNOTSUPP;
 	rcu_read_lock();
 	elements = kshape_elements(kshape_as_array(container));
-	history = data_race(elements->history);
+	history = data_race(elements->history);	/* each field is whole, which is enough */
 	*info = (struct kshape_array_info){
 		.kind = READ_ONCE(elements->kind),
 		.length = kshape_window(elements).length,

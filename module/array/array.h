@@ -62,9 +62,6 @@ unsigned int kshape_array_read(struct kshape_array *array, struct kshape_cursor 
 const char *kshape_kind_cause_name(enum kshape_kind_cause cause);
 struct kshape_buffer *kshape_array_buffer(struct kshape_container *array);
 
-/* derive.c */
-struct kshape_container *kshape_array_copy(struct kshape_array *array, u32 start, u32 count);
-
 /* methods.c */
 int kshape_array_set(struct kshape_array *array, struct kshape_value key,
 		     struct kshape_value value);

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The forms of the fast kinds: 4-byte integers, unboxed doubles and tagged words. */
-#include <linux/bitmap.h>
+#include <linux/bitops.h>
+#include <linux/sizes.h>
 
 #include "array/elements.h"
 #include "core/number.h"
 
 /* A NaN that no value has, because kshape_double() makes all NaNs one. */
 #define HOLE_NAN	0xfff7fffffff7ffffULL
-#define COPY_BYTES	(1UL << 20)
+#define COPY_BYTES	((size_t)SZ_1M)
 
 /* The order to move @count slots in, so that none is overwritten before it is read. */
 static __always_inline u32 move_order(u32 step, u32 count, u64 to_slot, u64 from_slot)
@@ -16,12 +17,16 @@ static __always_inline u32 move_order(u32 step, u32 count, u64 to_slot, u64 from
 	return to_slot > from_slot ? count - 1 - step : step;
 }
 
+/* With no @from, it writes zeros. */
 static void copy_bytes(void *to, const void *from, size_t size)
 {
 	size_t done;
 
 	for (done = 0; done < size; done += COPY_BYTES) {
-		memcpy(to + done, from + done, min(size - done, COPY_BYTES));
+		if (from)
+			memcpy(to + done, from + done, min(size - done, COPY_BYTES));
+		else
+			memset(to + done, 0, min(size - done, COPY_BYTES));
 		if (done)
 			cond_resched();
 	}
@@ -82,15 +87,18 @@ static size_t holey_smi_bytes(u32 capacity)
 	return smi_bytes(capacity) + BITS_TO_LONGS(capacity) * sizeof(long);
 }
 
+/* The slots too: a search compares those of holes, so its time would tell of the heap. */
 static int holey_smi_init(struct kshape_store *store, struct kshape_elements *elements)
 {
-	bitmap_zero(filled(elements), elements->capacity);
+	copy_bytes(elements->slots, NULL, holey_smi_bytes(elements->capacity));
 	return 0;
 }
 
 static struct kshape_value holey_smi_load(const struct kshape_elements *elements, u64 slot)
 {
-	return test_bit_acquire(slot, filled(elements)) ? smi_load(elements, slot) : kshape_absent();
+	if (!test_bit_acquire(slot, filled(elements)))
+		return kshape_absent();
+	return smi_load(elements, slot);
 }
 
 static void holey_smi_store(struct kshape_elements *elements, u64 slot, u64 raw)
@@ -171,7 +179,8 @@ static void wide_move(struct kshape_elements *to, u64 to_slot, const struct ksha
 	u32 step;
 
 	if (to != from)
-		return copy_bytes(to->slots + to_slot, from->slots + from_slot, count * sizeof(u64));
+		return copy_bytes(to->slots + to_slot, from->slots + from_slot,
+				  count * sizeof(u64));
 	for (step = 0; step < count; step++) {
 		u32 i = move_order(step, count, to_slot, from_slot);
 

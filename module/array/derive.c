@@ -72,17 +72,19 @@ static u32 kind_of_copy(const struct kshape_elements *elements)
 	return elements->kind;
 }
 
-/* The caller holds the array's lock. */
-struct kshape_container *kshape_array_copy(struct kshape_array *array, u32 start, u32 count)
+/* Under the lock, copy what @edit would remove.  As in V8, its values widen the copy too. */
+struct kshape_container *kshape_array_copy(struct kshape_array *array,
+					   const struct kshape_edit *edit)
 {
 	const struct kshape_elements *from = kshape_locked_elements(array);
+	u32 kind = kshape_kind_for_edit(kind_of_copy(from), edit);
 	struct kshape_elements *to;
 
-	to = kshape_elements_alloc(array->store, kind_of_copy(from), count, KSHAPE_WITHIN_QUOTA);
+	to = kshape_elements_alloc(array->store, kind, edit->remove, KSHAPE_WITHIN_QUOTA);
 	if (IS_ERR(to))
 		return ERR_CAST(to);
-	return finish(array->store, to, kshape_elements_append(array->store, to, from, start, count,
-							       KSHAPE_WITHIN_QUOTA));
+	return finish(array->store, to, kshape_elements_append(array->store, to, from, edit->start,
+							       edit->remove, KSHAPE_WITHIN_QUOTA));
 }
 
 /**
@@ -98,14 +100,16 @@ struct kshape_container *kshape_array_slice(struct kshape_container *array, s64 
 {
 	struct kshape_array *from = kshape_as_array(array);
 	struct kshape_container *copy;
-	u32 length, first;
+	struct kshape_edit part = {};
+	u32 length;
 
 	if (!kshape_is_array(array))
 		return ERR_PTR(-EOPNOTSUPP);
 	mutex_lock(&from->lock);
 	length = kshape_locked_elements(from)->window.length;
-	first = kshape_relative_index(start, length);
-	copy = kshape_array_copy(from, first, max(kshape_relative_index(end, length), first) - first);
+	part.start = kshape_relative_index(start, length);
+	part.remove = max(kshape_relative_index(end, length), part.start) - part.start;
+	copy = kshape_array_copy(from, &part);
 	mutex_unlock(&from->lock);
 	return copy;
 }
@@ -117,6 +121,7 @@ static struct kshape_container *join(struct kshape_store *store, const struct ks
 	u64 length = (u64)a->window.length + b->window.length;
 	u32 kind = KSHAPE_DICTIONARY;
 	struct kshape_elements *to;
+	int err;
 
 	if (kshape_is_typed(a->kind) || kshape_is_typed(b->kind))
 		return ERR_PTR(-EOPNOTSUPP);
@@ -127,9 +132,9 @@ static struct kshape_container *join(struct kshape_store *store, const struct ks
 	to = kshape_elements_alloc(store, kind, length, KSHAPE_WITHIN_QUOTA);
 	if (IS_ERR(to))
 		return ERR_CAST(to);
-	return finish(store, to,
-		      kshape_elements_append(store, to, a, 0, a->window.length, KSHAPE_WITHIN_QUOTA) ?:
-		      kshape_elements_append(store, to, b, 0, b->window.length, KSHAPE_WITHIN_QUOTA));
+	err = kshape_elements_append(store, to, a, 0, a->window.length, KSHAPE_WITHIN_QUOTA) ?:
+	      kshape_elements_append(store, to, b, 0, b->window.length, KSHAPE_WITHIN_QUOTA);
+	return finish(store, to, err);
 }
 
 /**

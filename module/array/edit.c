@@ -22,7 +22,8 @@ static struct limbo *limbo_of(const struct run *run)
 	return run->items == run->few ? NULL : container_of(run->items, struct limbo, words[0]);
 }
 
-static int run_init(struct kshape_store *store, struct run *run, u32 room, enum kshape_budget budget)
+static int run_init(struct kshape_store *store, struct run *run, u32 room,
+		    enum kshape_budget budget)
 {
 	struct limbo *limbo;
 
@@ -192,10 +193,13 @@ static void apply(struct kshape_elements *elements, const struct kshape_edit *ed
 		form->punch(elements, slot, edit->holes);
 	for (i = 0; i < edit->count; i++) {
 		kshape_pace(i);
-		form->store(elements, slot + edit->holes + i, raws->items[raws->count == 1 ? 0 : i]);
+		form->store(elements, slot + edit->holes + i,
+			    raws->items[raws->count == 1 ? 0 : i]);
 	}
 	WRITE_ONCE(elements->holes, elements->holes + edit->holes - (edit->remove - plan->removed));
 	kshape_set_window(elements, head, plan->length);
+	if (plan->at_head || edit->remove > inserted)
+		kshape_count_cut(elements);
 	if (form->forget && edit->remove > inserted)
 		form->forget(elements);
 }
@@ -221,7 +225,7 @@ int kshape_array_edit(struct kshape_array *array, const struct kshape_edit *edit
 	struct kshape_plan plan;
 	int err;
 
-	err = kshape_plan_edit(kshape_locked_elements(array), edit, &plan);
+	err = kshape_plan_edit(array, edit, &plan);
 	if (err)
 		return err;
 	err = encode_values(array, edit, plan.kind, &raws);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * Every change to an array is one edit: from @start, @remove indices give way to @holes
- * holes and then @count values.  An edit is planned, and all that can fail is done,
+ * Every change to an array is one edit: from @start, @remove indices give way to a run
+ * of @holes and then @count values.  An edit is planned, and all that can fail is done,
  * before anything changes.
  */
 #ifndef KSHAPE_ARRAY_EDIT_H
@@ -10,7 +10,7 @@
 #include "array/array.h"
 
 /* new Array(n) and a longer length make a dictionary past this. */
-#define KSHAPE_PREALLOCATE_MAX (1U << 25)
+#define KSHAPE_PREALLOCATE_MAX BIT(25)
 
 /* The rules for growing and trimming depend on what asked. */
 enum kshape_edit_reason {
@@ -44,10 +44,13 @@ struct kshape_plan {
 	enum kshape_budget budget;
 };
 
-int kshape_plan_edit(const struct kshape_elements *elements, const struct kshape_edit *edit,
+u32 kshape_kind_for_edit(u32 kind, const struct kshape_edit *edit);
+int kshape_plan_edit(struct kshape_array *array, const struct kshape_edit *edit,
 		     struct kshape_plan *plan);
 bool kshape_plan_trim(const struct kshape_elements *elements, const struct kshape_edit *edit,
 		      struct kshape_plan *plan);
 int kshape_array_edit(struct kshape_array *array, const struct kshape_edit *edit);
+struct kshape_container *kshape_array_copy(struct kshape_array *array,
+					   const struct kshape_edit *edit);
 
 #endif

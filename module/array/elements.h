@@ -56,6 +56,7 @@ struct kshape_elements {
 	u32 holes;
 	u8 kind;		/* changes only to another of the same form */
 	struct kshape_history history;
+	u16 cuts;		/* counts the times that the window has shrunk or slid */
 	u64 slots[];		/* or whatever else the form keeps */
 };
 
@@ -137,6 +138,27 @@ static __always_inline void kshape_set_window(struct kshape_elements *elements, 
 	smp_store_release(&elements->window.both, window.both);	/* pairs with kshape_window() */
 }
 
+/*
+ * Slots that have left the window may be emptied.  So a reader takes this count before it
+ * loads the window, and believes a hole only if there has been no cut since.
+ */
+static inline u16 kshape_cuts(const struct kshape_elements *elements)
+{
+	return smp_load_acquire(&elements->cuts);	/* pairs with kshape_count_cut() */
+}
+
+static inline bool kshape_was_cut(const struct kshape_elements *elements, u16 cuts)
+{
+	smp_rmb();	/* the hole, then the count: pairs with kshape_count_cut() */
+	return READ_ONCE(elements->cuts) != cuts;
+}
+
+static inline void kshape_count_cut(struct kshape_elements *elements)
+{
+	smp_store_release(&elements->cuts, elements->cuts + 1);	/* after the new window */
+	smp_wmb();	/* and before any slot is emptied */
+}
+
 /* In these three, @index is below the window's length. */
 static __always_inline u64 kshape_slot_of(union kshape_window window, u64 index)
 {
@@ -163,7 +185,9 @@ static inline u64 kshape_skip_holes(const struct kshape_elements *elements,
 {
 	const struct kshape_form *form = kshape_form_of(elements);
 
-	return min(end, form->next ? form->next(elements, window.head + index) - window.head : index);
+	if (form->next)
+		index = form->next(elements, window.head + index) - window.head;
+	return min(end, index);
 }
 
 /* For a writer, or a private store: visit the indices in a range that may have elements. */

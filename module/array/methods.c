@@ -49,8 +49,8 @@ static __always_inline bool store_quickly(struct kshape_array *array, u64 index,
 	return true;
 }
 
-static int store_and_unlock(struct kshape_array *array, u64 start, const struct kshape_value *values,
-			    u32 count)
+static int store_and_unlock(struct kshape_array *array, u64 start,
+			    const struct kshape_value *values, u32 count)
 {
 	u32 length = kshape_locked_elements(array)->window.length;
 	u32 within = min_t(u64, start, length);
@@ -149,7 +149,7 @@ EXPORT_SYMBOL_GPL(kshape_array_set_range);
  *
  * Context: Process context.  May sleep.
  * Return: 0, -EOVERFLOW past %KSHAPE_LENGTH_MAX, -EOPNOTSUPP for a typed array,
- * -EPERM, -EDQUOT or -ENOMEM.
+ * -EPERM, -EDQUOT, -ENOMEM, or -EINTR if the task is killed.
  */
 int kshape_array_set_length(struct kshape_container *array, u64 length)
 {
@@ -207,7 +207,8 @@ EXPORT_SYMBOL_GPL(kshape_array_fill);
  * @remove: how many to replace, at most to the end
  * @values: what to put there
  * @count: how many there are
- * @removed: unless %NULL, set to a new array of what was there, for kshape_put()
+ * @removed: unless %NULL, set to a new array of what was there, for kshape_put().  Its
+ *	     kind is wide enough for @values too
  *
  * Context: Process context.  May sleep.
  * Return: 0, -EOPNOTSUPP for a typed array, -EINTR if the task is killed, or an
@@ -217,7 +218,9 @@ int kshape_array_splice(struct kshape_container *array, s64 start, u64 remove,
 			const struct kshape_value *values, unsigned int count,
 			struct kshape_container **removed)
 {
-	struct kshape_edit edit = { .reason = KSHAPE_EDIT_SPLICE, .count = count, .values = values };
+	struct kshape_edit edit = {
+		.reason = KSHAPE_EDIT_SPLICE, .count = count, .values = values,
+	};
 	struct kshape_container *copy = NULL;
 	u32 length;
 	int err;
@@ -228,7 +231,7 @@ int kshape_array_splice(struct kshape_container *array, s64 start, u64 remove,
 	edit.start = kshape_relative_index(start, length);
 	edit.remove = min_t(u64, remove, length - edit.start);
 	if (removed)
-		copy = kshape_array_copy(kshape_as_array(array), edit.start, edit.remove);
+		copy = kshape_array_copy(kshape_as_array(array), &edit);
 	if (IS_ERR(copy)) {
 		mutex_unlock(&kshape_as_array(array)->lock);
 		return PTR_ERR(copy);

@@ -9,7 +9,7 @@
 /* After this many round trips, a gap no longer makes a dictionary that would turn straight back. */
 #define RETURNS_MAX		8
 /* A dictionary's slots cost nothing, so it starts with room to shift and unshift. */
-#define SPARSE_HEAD		(1U << 31)
+#define SPARSE_HEAD		BIT(31)
 
 static u64 grown(u64 length)
 {
@@ -36,13 +36,16 @@ static u32 elements_in(const struct kshape_elements *elements)
 static bool adds_index(const struct kshape_elements *elements, const struct kshape_edit *edit)
 {
 	u64 values = (u64)edit->start + edit->holes, tail = (u64)edit->start + edit->remove, index;
-	u64 new_tail = values + edit->count;
+	u64 new_tail = values + edit->count, used = elements_in(elements);
 
 	if (edit->count && (new_tail > elements->window.length ||
 			    kshape_count_elements(elements, values, edit->count) != edit->count))
 		return true;
 	if (new_tail == tail)
 		return false;
+	/* With no hole among the elements, as in a queue, none needs looking at. */
+	if (kshape_next_index(elements, used, elements->window.length) == elements->window.length)
+		return new_tail > tail && tail < used;
 	kshape_for_each_index(index, elements, tail, elements->window.length)
 		if (kshape_has_element(elements, index) &&
 		    !kshape_has_element(elements, index - tail + new_tail))
@@ -66,7 +69,8 @@ static int check_integrity(const struct kshape_elements *elements, const struct 
 	return 0;
 }
 
-static u32 kind_for_values(u32 kind, const struct kshape_edit *edit)
+/* Return: @kind, widened for the values that @edit stores. */
+u32 kshape_kind_for_edit(u32 kind, const struct kshape_edit *edit)
 {
 	u32 i, count = edit->repeat ? min(edit->count, 1U) : edit->count;
 
@@ -98,7 +102,7 @@ static void plan_dictionary(const struct kshape_elements *elements, const struct
 
 	if (edit->count > plan->removed &&
 	    is_dense_enough((u64)elements_in(elements) + edit->count - plan->removed - 1, longer)) {
-		plan->kind = kind_for_values(narrowest_holey_kind(elements), edit);
+		plan->kind = kshape_kind_for_edit(narrowest_holey_kind(elements), edit);
 		plan->cause = KSHAPE_CAUSE_DENSE;
 		plan->capacity = longer;
 		plan->at_head = false;
@@ -126,8 +130,10 @@ static bool is_too_sparse(const struct kshape_elements *elements, const struct k
 		return edit->holes && plan->length > KSHAPE_PREALLOCATE_MAX;
 	if (edit->reason != KSHAPE_EDIT_STORE || !edit->count || index < room)
 		return false;
+	/* One by one, the values of a dense range would have turned the dictionary back. */
 	if (index - room >= GAP_MAX &&
-	    (elements->history.returns < RETURNS_MAX || !is_dense_enough(used, plan->length)))
+	    ((edit->count == 1 && elements->history.returns < RETURNS_MAX) ||
+	     !is_dense_enough(used, plan->length)))
 		return true;
 	return capacity > ALWAYS_DENSE_MAX && 9 * dictionary_capacity(used) <= capacity;
 }
@@ -137,12 +143,13 @@ static void plan_room(const struct kshape_elements *elements, const struct kshap
 {
 	union kshape_window window = elements->window;
 	u32 added = plan->length - min(plan->length, window.length);
+	u32 tail_room = elements->capacity - window.head - window.length;
 	u64 capacity = grown(plan->length);
 
 	plan->capacity = elements->capacity;
 	plan->head = window.head;
 	plan->rebuild = kshape_forms[plan->kind] != kshape_form_of(elements);
-	if (added <= (plan->at_head ? window.head : elements->capacity - window.head - window.length))
+	if (added <= (plan->at_head ? window.head : tail_room))
 		return;
 
 	if (edit->reason == KSHAPE_EDIT_LENGTH)
@@ -155,15 +162,24 @@ static void plan_room(const struct kshape_elements *elements, const struct kshap
 	plan->rebuild = true;
 }
 
-static void plan_fast(const struct kshape_elements *elements, const struct kshape_edit *edit,
-		      struct kshape_plan *plan)
+/* Removal may overdraw the quota, which must not buy a form that is nine times the size. */
+static bool affords_dictionary(struct kshape_store *store, const struct kshape_elements *elements)
+{
+	u64 cost = (u64)elements_in(elements) * (KSHAPE_SPARSE_NODE_BYTES + sizeof(void *));
+
+	return atomic64_read(&store->bytes) + cost <= store->max_bytes;
+}
+
+static void plan_fast(struct kshape_store *store, const struct kshape_elements *elements,
+		      const struct kshape_edit *edit, struct kshape_plan *plan)
 {
 	static const enum kshape_kind_cause hole_causes[] = {
 		[KSHAPE_EDIT_STORE] = KSHAPE_CAUSE_STORE,
 		[KSHAPE_EDIT_DELETE] = KSHAPE_CAUSE_DELETE,
 		[KSHAPE_EDIT_LENGTH] = KSHAPE_CAUSE_LENGTH,
 	};
-	bool restricted = elements->history.integrity && plan->length != elements->window.length;
+	bool restricted = elements->history.integrity && plan->length != elements->window.length &&
+			  affords_dictionary(store, elements);
 
 	if (restricted || is_too_sparse(elements, edit, plan)) {
 		plan->kind = KSHAPE_DICTIONARY;
@@ -172,7 +188,7 @@ static void plan_fast(const struct kshape_elements *elements, const struct kshap
 		plan->rebuild = true;
 		return;
 	}
-	plan->kind = kind_for_values(elements->kind, edit);
+	plan->kind = kshape_kind_for_edit(elements->kind, edit);
 	plan->cause = KSHAPE_CAUSE_VALUE;
 	if (edit->holes && plan->kind == elements->kind)
 		plan->cause = hole_causes[edit->reason];
@@ -182,9 +198,10 @@ static void plan_fast(const struct kshape_elements *elements, const struct kshap
 }
 
 /* The edit's range is within the array.  Return: 0, or why it cannot be made. */
-int kshape_plan_edit(const struct kshape_elements *elements, const struct kshape_edit *edit,
+int kshape_plan_edit(struct kshape_array *array, const struct kshape_edit *edit,
 		     struct kshape_plan *plan)
 {
+	const struct kshape_elements *elements = kshape_locked_elements(array);
 	u64 inserted = (u64)edit->holes + edit->count;
 	u64 length = elements->window.length - edit->remove + inserted;
 	bool only_removes = !edit->count && length <= elements->window.length;
@@ -206,7 +223,7 @@ int kshape_plan_edit(const struct kshape_elements *elements, const struct kshape
 	if (elements->kind == KSHAPE_DICTIONARY)
 		plan_dictionary(elements, edit, plan);
 	else if (!kshape_is_typed(elements->kind))
-		plan_fast(elements, edit, plan);
+		plan_fast(array->store, elements, edit, plan);
 	return 0;
 }
 
@@ -216,16 +233,18 @@ bool kshape_plan_trim(const struct kshape_elements *elements, const struct kshap
 {
 	u32 length = elements->window.length, slack = elements->capacity - length;
 	u32 inserted = edit->holes + edit->count;
+	u64 trim_from = 2ULL * length + (edit->reason == KSHAPE_EDIT_TAKE ? 17 : 16);
 	bool emptied = edit->reason == KSHAPE_EDIT_LENGTH && !length && elements->capacity;
 
 	if (edit->remove <= inserted && !emptied)
 		return false;
-	if (!emptied && 2ULL * length + 16 + (edit->reason == KSHAPE_EDIT_TAKE) > elements->capacity)
+	if (!emptied && elements->capacity < trim_from)
 		return false;
+	if (edit->remove - inserted == 1 && !emptied)
+		slack /= 2;
 	*plan = (struct kshape_plan){
 		.kind = elements->kind,
-		.capacity = edit->remove - inserted == 1 && !emptied ? elements->capacity - slack / 2 :
-								       length,
+		.capacity = elements->capacity - slack,
 		.rebuild = true,
 		.budget = KSHAPE_OVERDRAW,
 	};

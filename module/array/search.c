@@ -3,7 +3,7 @@
 #include "array/array.h"
 
 /* Slots that a scan of bare words covers in one section. */
-#define BARE_SCAN_MAX	(1U << 16)
+#define BARE_SCAN_MAX	BIT(16)
 #define BLOCK_PAIRS	16
 #define BOTH_LANES	0x0000000100000001ULL
 
@@ -25,8 +25,8 @@ static __always_inline bool block_may_hold(const u64 *pairs, u64 wanted)
 
 #pragma GCC unroll 16
 	for (i = 0; i < BLOCK_PAIRS; i += 2) {
-		even |= (data_race(pairs[i]) ^ wanted) - BOTH_LANES;
-		odd |= (data_race(pairs[i + 1]) ^ wanted) - BOTH_LANES;
+		even |= (data_race(pairs[i]) ^ wanted) - BOTH_LANES;	/* a match is read again */
+		odd |= (data_race(pairs[i + 1]) ^ wanted) - BOTH_LANES;	/* likewise */
 	}
 	return (even | odd) & BOTH_LANES << 31;
 }
@@ -79,16 +79,18 @@ static u64 scan_bare(const struct kshape_elements *elements, const struct search
 	if (value.type == KSHAPE_INT && !value.integer)
 		return slot;
 	if (form == &kshape_double_form)
-		return kshape_exact_double(value, &raw) ? scan_words(elements, slot, end, raw) : end;
+		return kshape_exact_double(value, &raw) ? scan_words(elements, slot, end, raw) :
+							  end;
 	raw = kshape_to_container(value) ? value.bits : kshape_pack_immediate(value);
 	if (form == &kshape_tagged_form && raw != KSHAPE_HOLE)
 		return scan_words(elements, slot, end, raw);
 	return slot;
 }
 
-/* Return: Whether it found the value.  If not, it has moved on. */
+/* Return: Whether it found the value.  If not, it has moved on, or a writer has. */
 static bool search_some(struct search *search, const struct kshape_elements *elements)
 {
+	u16 cuts = kshape_cuts(elements);
 	union kshape_window window = kshape_window(elements);
 	/* Comparing a long string counts as many steps. */
 	u32 cost = 1 + search->value.len / 64, steps;
@@ -113,8 +115,9 @@ static bool search_some(struct search *search, const struct kshape_elements *ele
 			break;
 		element = kshape_element(elements, window, index);
 		search->index = index;
-		if (kshape_is_absent(element) ? search->holes_match :
-						kshape_equal(element, search->value))
+		if (kshape_is_absent(element) && search->holes_match)
+			return !kshape_was_cut(elements, cuts);
+		if (kshape_equal(element, search->value))
 			return true;
 	}
 	search->index = index;

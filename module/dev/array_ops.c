@@ -106,7 +106,8 @@ int kshape_op_with_value(struct kshape_request *request)
 	else if (value.type != KSHAPE_ARRAY)
 		err = -EDOM;
 	else
-		err = kshape_reply_new(request, kshape_array_concat(request->target, value.container));
+		err = kshape_reply_new(request,
+				       kshape_array_concat(request->target, value.container));
 	kshape_drop(request->client->store, kshape_lender(value));
 	return err;
 }
@@ -133,8 +134,8 @@ static int write_values(struct kshape_request *request, const struct kshape_valu
 	const struct kshape_array_op *range = range_of(request);
 
 	if (request->op->code == KSHAPE_OP_SET_RANGE)
-		return range->start < 0 ? -EDOM : kshape_array_set_range(request->target, range->start,
-									 values, range->count);
+		return range->start < 0 ? -EDOM :
+		       kshape_array_set_range(request->target, range->start, values, range->count);
 	if (range->end < 0)
 		return -EINVAL;
 	if (request->op->flags & KSHAPE_F_HANDLES)
