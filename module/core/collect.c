@@ -6,7 +6,7 @@
 #include "core/graph.h"
 
 #define REST_MIN	(HZ / 4)
-/* It rests this many times as long as it ran, unless the store fills up. */
+/* It rests this many times as long as it spent on what lives, unless the store fills up. */
 #define REST_FACTOR	20
 #define SOME_DAY	(30 * HZ)
 
@@ -92,6 +92,14 @@ static void tidy(struct kshape_graph *graph)
 	}
 }
 
+/* Time spent on garbage earns no rest, or each pile of it would be larger than the last. */
+static unsigned long rest_after(const struct kshape_graph *graph, unsigned long spent)
+{
+	if (!graph->err)
+		spent = spent * graph->live / max(graph->nodes.count, 1U);
+	return max_t(unsigned long, REST_MIN, spent * REST_FACTOR);
+}
+
 static void collect(struct work_struct *work)
 {
 	struct kshape_store *store = container_of(work, struct kshape_store, collector.work.work);
@@ -108,11 +116,11 @@ static void collect(struct work_struct *work)
 	/* Wait out those in __kshape_drop() who did not see it. */
 	synchronize_rcu();
 	start = jiffies;
-	if (!kshape_graph_build(&graph)) {
+	if (!kshape_graph_build(&graph))
 		kshape_graph_mark(&graph);
+	WRITE_ONCE(collector->rest, rest_after(&graph, jiffies - start));
+	if (!graph.err)
 		sweep(&graph);
-	}
-	WRITE_ONCE(collector->rest, max_t(unsigned long, REST_MIN, (jiffies - start) * REST_FACTOR));
 	WRITE_ONCE(collector->running, false);
 	up_write(&collector->lock);
 

@@ -143,6 +143,7 @@ static void revive(struct kshape_graph *graph, u32 number, u32 *work)
 	if (node->live || (!node->container && --node->waits_for))
 		return;
 	node->live = true;
+	graph->live++;
 	node->next = *work;
 	*work = number;
 }

@@ -34,6 +34,7 @@ struct kshape_graph {
 	struct kshape_vector nodes, arcs, weak_entries;
 	u32 *buckets;		/* as many as there is room for nodes */
 	u32 visiting;
+	u32 live;		/* nodes marked */
 	bool busy;		/* a container was passed over, so there may be more garbage */
 	int err;
 };
