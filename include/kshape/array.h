@@ -11,11 +11,35 @@
 #define _KSHAPE_ARRAY_H
 
 #include <kshape/kshape.h>
+#include <kshape/layout.h>
 
 /* Readers.  These need rcu_read_lock() and nothing else. */
 int kshape_array_get_range(struct kshape_container *array, u64 start, struct kshape_value *values,
 			   unsigned int count);
 void *kshape_typed_array_data(struct kshape_container *array, u32 kind);
+struct kshape_value __kshape_array_at(struct kshape_container *array, u64 index);
+
+/**
+ * kshape_array_at() - read an element, inline if the array is of packed small integers
+ * @array: the array; %NULL or any other container has no elements
+ * @index: the index
+ *
+ * Context: Any context but NMI, under rcu_read_lock().  Takes no lock.
+ * Return: As from kshape_get().
+ */
+static __always_inline struct kshape_value kshape_array_at(struct kshape_container *array, u64 index)
+{
+	const struct kshape_elements *elements;
+	union kshape_window window;
+
+	if (unlikely(!array || !kshape_is_array(array)))
+		return kshape_absent();
+	elements = __kshape_elements(array);
+	window = kshape_window(elements);
+	if (likely(READ_ONCE(elements->kind) == KSHAPE_PACKED_SMI && index < window.length))
+		return kshape_smi_element(elements, window, index);
+	return __kshape_array_at(array, index);
+}
 
 /* Searches.  These take no lock, but may sleep. */
 s64 kshape_array_index_of(struct kshape_container *array, struct kshape_value value, s64 start);

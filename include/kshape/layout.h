@@ -3,6 +3,8 @@
 #ifndef _KSHAPE_LAYOUT_H
 #define _KSHAPE_LAYOUT_H
 
+#include <linux/nospec.h>
+#include <linux/rcupdate.h>
 #include <linux/refcount.h>
 #include <kshape/value.h>
 
@@ -64,5 +66,76 @@ struct kshape_object {
 	struct kshape_layout *layout;
 	u64 slots[];
 };
+
+/*
+ * The slots that are in use.  Shifting moves the head, and so moves no element.
+ * A slot outside may still hold what was there, for readers with an older window.
+ */
+union kshape_window {
+	struct {
+		u32 length;
+		u32 head;
+	};
+	u64 both;
+};
+
+/* What an array keeps when its store is replaced. */
+struct kshape_history {
+	u8 integrity;
+	u8 previous_kind;
+	u8 cause;
+	u8 returns;		/* from being a dictionary */
+};
+
+/* The array's lock guards all that changes. */
+struct kshape_elements {
+	union kshape_window window;
+	u32 capacity;		/* 0 in a dictionary, which has any slot */
+	u32 holes;
+	u8 kind;		/* changes only to another of the same form */
+	struct kshape_history history;
+	u16 cuts;		/* counts the times that the window has shrunk or slid */
+	u64 slots[];		/* or whatever else the form keeps */
+};
+
+static __always_inline s32 *kshape_smis(const struct kshape_elements *elements)
+{
+	return (s32 *)elements->slots;
+}
+
+static __always_inline union kshape_window kshape_window(const struct kshape_elements *elements)
+{
+	/* Pairs with kshape_set_window(): slots are filled before the window covers them. */
+	return (union kshape_window){ .both = smp_load_acquire(&elements->window.both) };
+}
+
+/* In these two, @index is below the window's length. */
+static __always_inline u64 kshape_slot_of(union kshape_window window, u64 index)
+{
+	return window.head + array_index_nospec(index, (u64)window.length);
+}
+
+static __always_inline struct kshape_value
+kshape_smi_element(const struct kshape_elements *elements, union kshape_window window, u64 index)
+{
+	return kshape_int(READ_ONCE(kshape_smis(elements)[kshape_slot_of(window, index)]));
+}
+
+/* The start of an array. */
+struct kshape_array_head {
+	struct kshape_container container;
+	struct kshape_elements __rcu *elements;
+};
+
+static __always_inline bool kshape_is_array(const struct kshape_container *container)
+{
+	return kshape_cell_type(&container->cell) == KSHAPE_ARRAY;
+}
+
+static __always_inline struct kshape_elements *__kshape_elements(struct kshape_container *array)
+{
+	return rcu_dereference_check(container_of(array, struct kshape_array_head, container)->elements,
+				     rcu_read_lock_any_held());
+}
 
 #endif /* _KSHAPE_LAYOUT_H */

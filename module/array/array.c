@@ -4,6 +4,7 @@
 #include "array/buffer.h"
 
 static_assert(offsetof(struct kshape_array, dead_link) == KSHAPE_DEAD_LINK_OFFSET);
+static_assert(offsetof(struct kshape_array, elements) == offsetof(struct kshape_array_head, elements));
 
 static struct kshape_elements *private_elements(struct kshape_container *container)
 {
@@ -28,6 +29,8 @@ struct kshape_container *kshape_array_around(struct kshape_store *store,
 	kshape_cell_init(&array->container.cell, KSHAPE_ARRAY, 0);
 	RCU_INIT_POINTER(array->elements, elements);
 	array->store = store;
+	spin_lock_init(&array->quick_lock);
+	array->locked = false;
 	mutex_init(&array->lock);
 	err = kshape_container_list(store, &array->container);
 	if (err) {
@@ -111,11 +114,12 @@ static void array_visit(struct kshape_graph *graph, struct kshape_container *con
 
 	if (!mutex_trylock(&array->lock))
 		return kshape_graph_busy(graph);
+	kshape_array_claim(array);
 	elements = kshape_locked_elements(array);
 	form = kshape_form_of(elements);
 	kshape_for_each_index(index, elements, 0, form->word ? elements->window.length : 0)
 		kshape_graph_edge(graph, form->word(elements, elements->window.head + index));
-	mutex_unlock(&array->lock);
+	kshape_array_unlock(array);
 }
 
 const struct kshape_type_ops kshape_array_ops = {
@@ -142,12 +146,12 @@ static struct kshape_value element_at(const struct kshape_elements *elements, u6
 	return value;
 }
 
-struct kshape_value kshape_array_get_any(struct kshape_array *array, struct kshape_value key)
+/* The rest of kshape_array_at(). */
+struct kshape_value __kshape_array_at(struct kshape_container *array, u64 index)
 {
-	key = kshape_unsign_zero(key);
-	return key.type == KSHAPE_INT ? element_at(kshape_elements(array), key.bits) :
-					kshape_absent();
+	return element_at(__kshape_elements(array), index);
 }
+EXPORT_SYMBOL_GPL(__kshape_array_at);
 
 /**
  * kshape_array_get_range() - read the elements at consecutive indices

@@ -12,10 +12,37 @@
 struct kshape_array {
 	struct kshape_container container;
 	struct kshape_elements __rcu *elements;
-	u64 dead_link;
+	union {
+		u64 dead_link;
+		/* A quick write needs only this, if nobody has the mutex. */
+		struct {
+			spinlock_t quick_lock;
+			bool locked;	/* set under quick_lock */
+		};
+	};
 	struct kshape_store *store;
-	struct mutex lock;	/* guards elements and their contents */
+	struct mutex lock;	/* with locked set, guards elements and their contents */
 };
+
+/* For a caller that has just taken the mutex: wait out a quick write, and stop any more. */
+static inline void kshape_array_claim(struct kshape_array *array)
+{
+	spin_lock(&array->quick_lock);
+	WRITE_ONCE(array->locked, true);
+	spin_unlock(&array->quick_lock);
+}
+
+static inline void kshape_array_lock(struct kshape_array *array, unsigned int subclass)
+{
+	mutex_lock_nested(&array->lock, subclass);
+	kshape_array_claim(array);
+}
+
+static inline void kshape_array_unlock(struct kshape_array *array)
+{
+	smp_store_release(&array->locked, false);	/* pairs with store_quickly() */
+	mutex_unlock(&array->lock);
+}
 
 extern const struct kshape_type_ops kshape_array_ops;
 
@@ -24,19 +51,15 @@ static __always_inline struct kshape_array *kshape_as_array(struct kshape_contai
 	return container_of(container, struct kshape_array, container);
 }
 
-static __always_inline bool kshape_is_array(const struct kshape_container *container)
-{
-	return kshape_cell_type(&container->cell) == KSHAPE_ARRAY;
-}
-
 static __always_inline struct kshape_elements *kshape_elements(struct kshape_array *array)
 {
-	return rcu_dereference_check(array->elements, rcu_read_lock_any_held());
+	return __kshape_elements(&array->container);
 }
 
 static __always_inline struct kshape_elements *kshape_locked_elements(struct kshape_array *array)
 {
-	return rcu_dereference_protected(array->elements, lockdep_is_held(&array->lock));
+	return rcu_dereference_protected(array->elements, lockdep_is_held(&array->lock) ||
+							  lockdep_is_held(&array->quick_lock));
 }
 
 static inline bool kshape_is_index(struct kshape_value key)
@@ -56,7 +79,6 @@ struct kshape_container *kshape_array_around(struct kshape_store *store,
 					     struct kshape_elements *elements);
 struct kshape_container *kshape_array_from_words(struct kshape_store *store, const u64 *words,
 						 u32 count);
-struct kshape_value kshape_array_get_any(struct kshape_array *array, struct kshape_value key);
 unsigned int kshape_array_read(struct kshape_array *array, struct kshape_cursor *cursor,
 			       struct kshape_entry *entries, unsigned int max);
 const char *kshape_kind_cause_name(enum kshape_kind_cause cause);
@@ -78,17 +100,11 @@ static inline u32 kshape_array_length(struct kshape_array *array)
 	return kshape_window(kshape_elements(array)).length;
 }
 
-/* The commonest case makes no call, so it saves no registers. */
 static __always_inline struct kshape_value kshape_array_get(struct kshape_array *array,
 							    struct kshape_value key)
 {
-	const struct kshape_elements *elements = kshape_elements(array);
-	union kshape_window window = kshape_window(elements);
-
-	if (likely(READ_ONCE(elements->kind) == KSHAPE_PACKED_SMI && key.type == KSHAPE_INT &&
-		   key.bits < window.length))
-		return kshape_smi_element(elements, window, key.bits);
-	return kshape_array_get_any(array, key);
+	key = kshape_unsign_zero(key);
+	return key.type == KSHAPE_INT ? kshape_array_at(&array->container, key.bits) : kshape_absent();
 }
 
 #endif

@@ -105,12 +105,12 @@ struct kshape_container *kshape_array_slice(struct kshape_container *array, s64 
 
 	if (!kshape_is_array(array))
 		return ERR_PTR(-EOPNOTSUPP);
-	mutex_lock(&from->lock);
+	kshape_array_lock(from, 0);
 	length = kshape_locked_elements(from)->window.length;
 	part.start = kshape_relative_index(start, length);
 	part.remove = max(kshape_relative_index(end, length), part.start) - part.start;
 	copy = kshape_array_copy(from, &part);
-	mutex_unlock(&from->lock);
+	kshape_array_unlock(from);
 	return copy;
 }
 EXPORT_SYMBOL_GPL(kshape_array_slice);
@@ -157,13 +157,13 @@ struct kshape_container *kshape_array_concat(struct kshape_container *first,
 	if (a->store != b->store)
 		return ERR_PTR(-EXDEV);
 	/* The only place that takes two arrays' locks: the lower address first. */
-	mutex_lock(a < b ? &a->lock : &b->lock);
+	kshape_array_lock(a < b ? a : b, 0);
 	if (a != b)
-		mutex_lock_nested(a < b ? &b->lock : &a->lock, SINGLE_DEPTH_NESTING);
+		kshape_array_lock(a < b ? b : a, SINGLE_DEPTH_NESTING);
 	both = join(a->store, kshape_locked_elements(a), kshape_locked_elements(b));
 	if (a != b)
-		mutex_unlock(&b->lock);
-	mutex_unlock(&a->lock);
+		kshape_array_unlock(b);
+	kshape_array_unlock(a);
 	return both;
 }
 EXPORT_SYMBOL_GPL(kshape_array_concat);

@@ -280,8 +280,8 @@ int kshape_array_restrict(struct kshape_array *array, u32 integrity)
 {
 	int ret;
 
-	mutex_lock(&array->lock);
+	kshape_array_lock(array, 0);
 	ret = restrict_locked(array, integrity);
-	mutex_unlock(&array->lock);
+	kshape_array_unlock(array);
 	return ret;
 }

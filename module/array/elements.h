@@ -29,37 +29,6 @@ enum kshape_kind_cause {
 	KSHAPE_CAUSE_FREEZE,
 };
 
-/*
- * The slots that are in use.  Shifting moves the head, and so moves no element.
- * A slot outside may still hold what was there, for readers with an older window.
- */
-union kshape_window {
-	struct {
-		u32 length;
-		u32 head;
-	};
-	u64 both;
-};
-
-/* What an array keeps when its store is replaced. */
-struct kshape_history {
-	u8 integrity;
-	u8 previous_kind;
-	u8 cause;
-	u8 returns;		/* from being a dictionary */
-};
-
-/* The array's lock guards all that changes. */
-struct kshape_elements {
-	union kshape_window window;
-	u32 capacity;		/* 0 in a dictionary, which has any slot */
-	u32 holes;
-	u8 kind;		/* changes only to another of the same form */
-	struct kshape_history history;
-	u16 cuts;		/* counts the times that the window has shrunk or slid */
-	u64 slots[];		/* or whatever else the form keeps */
-};
-
 /**
  * struct kshape_form - one way to store elements
  * @bytes: the room that it needs after the header
@@ -119,17 +88,6 @@ static inline u32 kshape_kind_join(u32 a, u32 b)
 	return max(a | KSHAPE_HOLEY, b | KSHAPE_HOLEY) - KSHAPE_HOLEY + ((a | b) & KSHAPE_HOLEY);
 }
 
-static __always_inline s32 *kshape_smis(const struct kshape_elements *elements)
-{
-	return (s32 *)elements->slots;
-}
-
-static __always_inline union kshape_window kshape_window(const struct kshape_elements *elements)
-{
-	/* Pairs with kshape_set_window(): slots are filled before the window covers them. */
-	return (union kshape_window){ .both = smp_load_acquire(&elements->window.both) };
-}
-
 static __always_inline void kshape_set_window(struct kshape_elements *elements, u32 head,
 					      u32 length)
 {
@@ -159,18 +117,7 @@ static inline void kshape_count_cut(struct kshape_elements *elements)
 	smp_wmb();	/* and before any slot is emptied */
 }
 
-/* In these three, @index is below the window's length. */
-static __always_inline u64 kshape_slot_of(union kshape_window window, u64 index)
-{
-	return window.head + array_index_nospec(index, (u64)window.length);
-}
-
-static __always_inline struct kshape_value
-kshape_smi_element(const struct kshape_elements *elements, union kshape_window window, u64 index)
-{
-	return kshape_int(READ_ONCE(kshape_smis(elements)[kshape_slot_of(window, index)]));
-}
-
+/* @index is below the window's length. */
 static __always_inline struct kshape_value
 kshape_element(const struct kshape_elements *elements, union kshape_window window, u64 index)
 {

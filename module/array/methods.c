@@ -5,7 +5,7 @@
 /* Return: The array's length.  The caller unlocks. */
 static u32 lock_array(struct kshape_array *array)
 {
-	mutex_lock(&array->lock);
+	kshape_array_lock(array, 0);
 	return kshape_locked_elements(array)->window.length;
 }
 
@@ -13,7 +13,7 @@ static int edit_and_unlock(struct kshape_array *array, const struct kshape_edit 
 {
 	int err = kshape_array_edit(array, edit);
 
-	mutex_unlock(&array->lock);
+	kshape_array_unlock(array);
 	return err;
 }
 
@@ -21,8 +21,8 @@ static int edit_and_unlock(struct kshape_array *array, const struct kshape_edit 
  * Most writes put one value that needs no cell in a packed array that suits it and
  * has room.  Return: Whether this is such a write, which is then done.
  */
-static __always_inline bool store_quickly(struct kshape_array *array, u64 index,
-					  struct kshape_value value)
+static __always_inline bool store_in_place(struct kshape_array *array, u64 index,
+					   struct kshape_value value)
 {
 	struct kshape_elements *elements = kshape_locked_elements(array);
 	union kshape_window window = elements->window;
@@ -49,6 +49,21 @@ static __always_inline bool store_quickly(struct kshape_array *array, u64 index,
 	return true;
 }
 
+/* With @push, the index is the length. */
+static __always_inline bool store_quickly(struct kshape_array *array, bool push, u64 index,
+					  struct kshape_value value)
+{
+	bool done;
+
+	kshape_assert_writer();
+	spin_lock(&array->quick_lock);
+	/* Pairs with the release in kshape_array_unlock(). */
+	done = !smp_load_acquire(&array->locked) &&
+	       store_in_place(array, push ? kshape_locked_elements(array)->window.length : index, value);
+	spin_unlock(&array->quick_lock);
+	return done;
+}
+
 static int store_and_unlock(struct kshape_array *array, u64 start,
 			    const struct kshape_value *values, u32 count)
 {
@@ -56,7 +71,7 @@ static int store_and_unlock(struct kshape_array *array, u64 start,
 	u32 within = min_t(u64, start, length);
 
 	if (start > KSHAPE_LENGTH_MAX - count) {
-		mutex_unlock(&array->lock);
+		kshape_array_unlock(array);
 		return -EOVERFLOW;
 	}
 	return edit_and_unlock(array, &(struct kshape_edit){
@@ -75,19 +90,17 @@ int kshape_array_set(struct kshape_array *array, struct kshape_value key, struct
 
 	if (!kshape_is_index(key))
 		return -EDOM;
-	mutex_lock(&array->lock);
-	if (!store_quickly(array, index, value))
-		return store_and_unlock(array, index, &value, 1);
-	mutex_unlock(&array->lock);
-	return 0;
+	if (store_quickly(array, false, index, value))
+		return 0;
+	lock_array(array);
+	return store_and_unlock(array, index, &value, 1);
 }
 
-static noinline int push_and_unlock(struct kshape_array *array, u32 length,
-				    struct kshape_value value)
+static noinline int push_by_edit(struct kshape_array *array, struct kshape_value value)
 {
 	return edit_and_unlock(array, &(struct kshape_edit){
 		.reason = KSHAPE_EDIT_SPLICE,
-		.start = length,
+		.start = lock_array(array),
 		.count = 1,
 		.values = &value,
 	});
@@ -95,12 +108,7 @@ static noinline int push_and_unlock(struct kshape_array *array, u32 length,
 
 int kshape_array_push(struct kshape_array *array, struct kshape_value value)
 {
-	u32 length = lock_array(array);
-
-	if (!store_quickly(array, length, value))
-		return push_and_unlock(array, length, value);
-	mutex_unlock(&array->lock);
-	return 0;
+	return likely(store_quickly(array, true, 0, value)) ? 0 : push_by_edit(array, value);
 }
 
 int kshape_array_delete(struct kshape_array *array, struct kshape_value key)
@@ -109,9 +117,9 @@ int kshape_array_delete(struct kshape_array *array, struct kshape_value key)
 
 	if (!kshape_is_index(key))
 		return -EDOM;
-	mutex_lock(&array->lock);
+	kshape_array_lock(array, 0);
 	if (!kshape_has_element(kshape_locked_elements(array), index)) {
-		mutex_unlock(&array->lock);
+		kshape_array_unlock(array);
 		return -ENOENT;
 	}
 	return edit_and_unlock(array, &(struct kshape_edit){
@@ -233,7 +241,7 @@ int kshape_array_splice(struct kshape_container *array, s64 start, u64 remove,
 	if (removed)
 		copy = kshape_array_copy(kshape_as_array(array), &edit);
 	if (IS_ERR(copy)) {
-		mutex_unlock(&kshape_as_array(array)->lock);
+		kshape_array_unlock(kshape_as_array(array));
 		return PTR_ERR(copy);
 	}
 	err = edit_and_unlock(kshape_as_array(array), &edit);
@@ -272,7 +280,7 @@ static int take(struct kshape_array *array, bool first, const struct kshape_valu
 	int err;
 
 	if (expected && (value.type != expected->type || !kshape_equal(value, *expected))) {
-		mutex_unlock(&array->lock);
+		kshape_array_unlock(array);
 		return -EAGAIN;
 	}
 	kshape_word_hold(lender);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* kshape's side, through the exported API alone. */
-#include <kshape/kshape.h>
+#include <kshape/array.h>
 #include <kshape/site.h>
 
 #include "subject.h"
@@ -98,6 +98,19 @@ static __always_inline int get_keys(void *table, const struct bench_chunk *chunk
 static int get_numbers(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
 {
 	return get_keys(table, chunk, tally, false);
+}
+
+static int get_elements(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	struct kshape_container *array = held(table);
+	struct bench_tally found = {};
+
+	rcu_read_lock();
+	bench_for_each_key(index, chunk)
+		count_found(&found, kshape_array_at(array, *index));
+	rcu_read_unlock();
+	*tally = found;
+	return 0;
 }
 
 static int get_words(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
@@ -275,7 +288,7 @@ const struct bench_subject bench_kshape_array = {
 	.name = "kshape-array",
 	CONTAINER,
 	.init = init_array,
-	.verbs = { [BENCH_ADD] = push, [BENCH_GET] = get_numbers, [BENCH_WALK] = walk },
+	.verbs = { [BENCH_ADD] = push, [BENCH_GET] = get_elements, [BENCH_WALK] = walk },
 };
 
 const struct bench_subject bench_kshape_objects = {
