@@ -50,6 +50,17 @@ static __always_inline u32 kshape_cell_type(const struct kshape_cell *cell)
 	return READ_ONCE(cell->tag) & ((1 << KSHAPE_CELL_TYPE_BITS) - 1);
 }
 
+static inline u32 kshape_cell_extra(const struct kshape_cell *cell)
+{
+	return READ_ONCE(cell->tag) >> KSHAPE_CELL_TYPE_BITS;
+}
+
+/* What does not fit in a word is boxed.  A box never changes. */
+struct kshape_string {
+	struct kshape_cell cell;
+	char bytes[];
+};
+
 static __always_inline bool kshape_is_object(const struct kshape_container *container)
 {
 	return READ_ONCE(container->cell.tag) & KSHAPE_CELL_OBJECT;

@@ -146,6 +146,11 @@ static inline bool kshape_is_absent(struct kshape_value value)
 	return value.type == KSHAPE_ABSENT;
 }
 
+static __always_inline bool kshape_is_integer(struct kshape_value value)
+{
+	return value.type - KSHAPE_INT <= KSHAPE_UINT - KSHAPE_INT;
+}
+
 static inline bool kshape_is_container_type(u32 type)
 {
 	return type >= KSHAPE_MAP && type <= KSHAPE_WEAKSET;

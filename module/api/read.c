@@ -19,7 +19,8 @@ struct kshape_value kshape_get(struct kshape_container *container, struct kshape
 	if (unlikely(!container))
 		return kshape_absent();
 	if (likely(kshape_is_map_or_set(container)))
-		return kshape_map_get(kshape_as_map(container), key);
+		return kshape_is_integer(key) ? kshape_map_get(container, key) :
+						kshape_map_get_any(kshape_as_map(container), key);
 	if (kshape_is_object(container))
 		return kshape_object_get(kshape_as_object(container), key);
 	return kshape_array_get(kshape_as_array(container), key);

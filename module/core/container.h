@@ -67,11 +67,6 @@ static inline void kshape_cell_init(struct kshape_cell *cell, u32 type, u32 extr
 	cell->tag = extra << KSHAPE_CELL_TYPE_BITS | type;
 }
 
-static inline u32 kshape_cell_extra(const struct kshape_cell *cell)
-{
-	return READ_ONCE(cell->tag) >> KSHAPE_CELL_TYPE_BITS;
-}
-
 /* Return: 0 for an object that has not yet needed an id. */
 static inline u32 kshape_id(const struct kshape_container *container)
 {

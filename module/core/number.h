@@ -17,11 +17,6 @@ static inline bool kshape_is_number(struct kshape_value value)
 	return value.type >= KSHAPE_INT && value.type <= KSHAPE_DOUBLE;
 }
 
-static __always_inline bool kshape_is_integer(struct kshape_value value)
-{
-	return value.type - KSHAPE_INT <= KSHAPE_UINT - KSHAPE_INT;
-}
-
 static __always_inline struct kshape_value kshape_unsign_zero(struct kshape_value value)
 {
 	return value.type == KSHAPE_DOUBLE && value.bits == KSHAPE_SIGN ? kshape_int(0) : value;

@@ -24,12 +24,6 @@ static __always_inline u64 kshape_word_double(u64 word)
 	return ror64((word >> 2) + KSHAPE_EXPONENT_OFFSET, 1);
 }
 
-/* What does not fit in a word is boxed.  A box never changes. */
-struct kshape_string {
-	struct kshape_cell cell;
-	char bytes[];
-};
-
 struct kshape_number {
 	struct kshape_cell cell;
 	u64 bits;

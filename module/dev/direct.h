@@ -57,7 +57,7 @@ static __always_inline int kshape_run_directly(struct kshape_client *client,
 		return -EAGAIN;
 	}
 	if (op.code == KSHAPE_OP_GET) {
-		op.value = kshape_map_get(kshape_as_map(holder.container), op.key);
+		op.value = kshape_map_get(holder.container, op.key);
 		rcu_read_unlock();
 		if (kshape_is_absent(op.value) || kshape_needs_cell(op.value))
 			return -EAGAIN;

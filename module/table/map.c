@@ -8,6 +8,7 @@
 #define LOOKUP_GROUP 32U
 
 static_assert(offsetof(struct kshape_map, dead_link) == KSHAPE_DEAD_LINK_OFFSET);
+static_assert(offsetof(struct kshape_map, table) == offsetof(struct kshape_map_head, table));
 static_assert(KSHAPE_MAP == 8 && KSHAPE_SET == 9 && KSHAPE_WEAKMAP == 12 && KSHAPE_WEAKSET == 13);
 
 static void map_free(struct kshape_store *store, struct kshape_container *container)
@@ -123,16 +124,19 @@ const struct kshape_type_ops kshape_map_ops = {
 	.tidy = kshape_map_tidy_weak,
 };
 
+/* The rest of kshape_map_get(). */
+struct kshape_value __kshape_map_get(struct kshape_container *map, struct kshape_value key)
+{
+	const struct kshape_table *table = __kshape_table(map);
+
+	return kshape_table_get(table, kshape_probe_any(&table->hasher, key));
+}
+EXPORT_SYMBOL_GPL(__kshape_map_get);
+
+/* One copy of kshape_map_get(), for callers to whom a call is nothing. */
 struct kshape_value kshape_map_get_any(struct kshape_map *map, struct kshape_value key)
 {
-	const struct kshape_table *table = kshape_map_table(map);
-	const struct kshape_hasher *hasher = &table->hasher;
-
-	if (unlikely(key.type != KSHAPE_STRING || key.len > KSHAPE_KEY_MAX || hasher->siphash))
-		return kshape_table_get(table, kshape_probe_any(hasher, key));
-	if (key.len <= KSHAPE_INLINE_MAX)
-		return kshape_table_get(table, kshape_probe_word(hasher, key.bits, key.len, key.len));
-	return kshape_table_get(table, kshape_probe_bytes(hasher, key.bytes, key.len));
+	return kshape_map_get(&map->container, key);
 }
 
 static void get_group(const struct kshape_table *table, struct kshape_entry *entries,

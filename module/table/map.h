@@ -5,6 +5,7 @@
 
 #include <linux/mutex.h>
 #include <kshape/inspect.h>
+#include <kshape/map.h>
 
 #include "table/table.h"
 
@@ -31,12 +32,6 @@ static __always_inline struct kshape_map *kshape_as_map(struct kshape_container 
 	return container_of(container, struct kshape_map, container);
 }
 
-/* Weak or not. */
-static __always_inline bool kshape_is_map_or_set(const struct kshape_container *container)
-{
-	return (kshape_cell_type(&container->cell) & ~(KSHAPE_MAP ^ KSHAPE_WEAKSET)) == KSHAPE_MAP;
-}
-
 static __always_inline bool kshape_is_weak(const struct kshape_container *container)
 {
 	return (kshape_cell_type(&container->cell) | 1) == KSHAPE_WEAKSET;
@@ -44,7 +39,7 @@ static __always_inline bool kshape_is_weak(const struct kshape_container *contai
 
 static __always_inline struct kshape_table *kshape_map_table(struct kshape_map *map)
 {
-	return rcu_dereference_check(map->table, rcu_read_lock_any_held());
+	return __kshape_table(&map->container);
 }
 
 static __always_inline struct kshape_table *kshape_map_locked_table(struct kshape_map *map)
@@ -81,17 +76,6 @@ void kshape_map_info(struct kshape_map *map, struct kshape_table_info *info);
 int kshape_map_chain(struct kshape_map *map, u32 bucket, struct kshape_link *links,
 		     unsigned int max);
 bool kshape_map_next_chain(struct kshape_map *map, u32 *bucket);
-
-/* The integer case makes no call, so it saves no registers. */
-static __always_inline struct kshape_value kshape_map_get(struct kshape_map *map,
-							  struct kshape_value key)
-{
-	struct kshape_table *table = kshape_map_table(map);
-
-	if (likely(kshape_is_plain_int(&table->hasher, key)))
-		return kshape_table_get(table, kshape_probe_int(&table->hasher, key));
-	return kshape_map_get_any(map, key);
-}
 
 static inline unsigned int kshape_map_read(struct kshape_map *map, struct kshape_cursor *cursor,
 					   struct kshape_entry *entries, unsigned int max)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* kshape's side, through the exported API alone. */
 #include <kshape/array.h>
+#include <kshape/map.h>
 #include <kshape/site.h>
 
 #include "subject.h"
@@ -89,7 +90,7 @@ static __always_inline int get_keys(void *table, const struct bench_chunk *chunk
 
 	rcu_read_lock();
 	bench_for_each_key(key, chunk)
-		count_found(&found, kshape_get(container, key_of(chunk->text, *key, words)));
+		count_found(&found, kshape_map_get(container, key_of(chunk->text, *key, words)));
 	rcu_read_unlock();
 	*tally = found;
 	return 0;
