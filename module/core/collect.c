@@ -21,6 +21,12 @@ static struct kshape_container *garbage_at(const struct kshape_graph *graph, u32
 	return kshape_node(graph, number)->live ? NULL : kshape_node(graph, number)->container;
 }
 
+static struct kshape_container *collection_of(const struct kshape_graph *graph,
+					      const struct kshape_weak_entry *weak)
+{
+	return kshape_node(graph, weak->collection)->container;
+}
+
 /* Take the entries with dead keys out of live collections.  Return: Whether there were any. */
 static bool expunge(struct kshape_graph *graph)
 {
@@ -28,12 +34,11 @@ static bool expunge(struct kshape_graph *graph)
 	bool any = false;
 
 	for_each_weak_entry(weak, graph) {
-		struct kshape_node *collection = kshape_node(graph, weak->collection);
+		struct kshape_container *collection = collection_of(graph, weak);
 		struct kshape_container *key = garbage_at(graph, weak->key);
 
-		if (collection->live && key)
-			weak->value = kshape_ops(collection->container)->expunge(collection->container,
-										 key);
+		if (kshape_node(graph, weak->collection)->live && key)
+			weak->value = kshape_ops(collection)->expunge(collection, key);
 		any |= weak->value != KSHAPE_HOLE;
 	}
 	return any;
@@ -61,7 +66,7 @@ static void sweep(struct kshape_graph *graph)
 		if (weak->collection == previous)
 			weak->value = KSHAPE_HOLE;
 		else
-			kshape_hold(kshape_node(graph, weak->collection)->container);
+			kshape_hold(collection_of(graph, weak));
 		previous = weak->collection;
 	}
 	for (number = 1; number <= graph->nodes.count; number++) {
@@ -83,7 +88,7 @@ static void tidy(struct kshape_graph *graph)
 	struct kshape_weak_entry *weak;
 
 	for_each_weak_entry(weak, graph) {
-		struct kshape_container *collection = kshape_node(graph, weak->collection)->container;
+		struct kshape_container *collection = collection_of(graph, weak);
 
 		if (weak->value == KSHAPE_HOLE)
 			continue;
@@ -142,7 +147,8 @@ void kshape_collect_soon(struct kshape_store *store)
 	struct kshape_collector *collector = &store->collector;
 
 	if (may_have_garbage(store) && !READ_ONCE(collector->due) && !xchg(&collector->due, true))
-		mod_delayed_work(kshape_reclaim_queue, &collector->work, READ_ONCE(collector->rest));
+		mod_delayed_work(kshape_reclaim_queue, &collector->work,
+				 READ_ONCE(collector->rest));
 }
 
 /* The same for a brief hold, which is seldom the last reference from outside. */

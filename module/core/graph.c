@@ -76,7 +76,8 @@ static u32 count_reference(struct kshape_graph *graph, u64 word)
 
 	if (!kshape_is_cell(word) || kshape_is_box(kshape_word_cell(word)))
 		return 0;
-	number = node_for(graph, container_of(kshape_word_cell(word), struct kshape_container, cell));
+	number = node_for(graph,
+			  container_of(kshape_word_cell(word), struct kshape_container, cell));
 	if (number)
 		kshape_node(graph, number)->incoming++;
 	return number;

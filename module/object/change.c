@@ -158,7 +158,8 @@ static int commit_change(struct kshape_change *change)
 static int prepare_body(struct kshape_change *change, u32 capacity, bool numbered,
 			enum kshape_budget budget)
 {
-	struct kshape_body *body = kshape_body_alloc(change->from->store, capacity, numbered, budget);
+	struct kshape_body *body =
+		kshape_body_alloc(change->from->store, capacity, numbered, budget);
 
 	if (IS_ERR(body))
 		return PTR_ERR(body);
@@ -173,7 +174,8 @@ static int become_dictionary(struct kshape_change *change, const char *cause,
 	struct kshape_dictionary *dictionary;
 	int err = prepare_body(change, 0, false, budget);
 
-	dictionary = ERR_PTR(err) ?: kshape_dictionary_create(change->from, change->numbered, budget);
+	dictionary =
+		ERR_PTR(err) ?: kshape_dictionary_create(change->from, change->numbered, budget);
 	if (IS_ERR(dictionary))
 		return end_change(change, PTR_ERR(dictionary));
 	change->body->dictionary = dictionary;

@@ -50,7 +50,8 @@ struct kshape_dictionary *kshape_dictionary_create(struct kshape_shape *shape, b
 	int err;
 
 	/* A listing shows keys and figures but no values, so filling those in later is safe. */
-	err = PTR_ERR_OR_ZERO(attributes) ?: kshape_container_list(shape->store, &values->container);
+	err = PTR_ERR_OR_ZERO(attributes) ?:
+	      kshape_container_list(shape->store, &values->container);
 	dictionary = ERR_PTR(err) ?: kshape_alloc_as(shape->store, sizeof(*dictionary), budget);
 	if (IS_ERR(dictionary)) {
 		drop_table(shape->store, values);

@@ -181,7 +181,8 @@ static void object_visit(struct kshape_graph *graph, struct kshape_container *co
 
 	kshape_graph_edge(graph, kshape_container_word(kshape_view_prototype(view)));
 	if (!view.shape)
-		kshape_graph_edge(graph, kshape_container_word(&view.body->dictionary->values->container));
+		kshape_graph_edge(graph,
+				  kshape_container_word(&view.body->dictionary->values->container));
 	for (i = 0; view.shape && i < view.shape->count; i++)
 		kshape_graph_edge(graph, READ_ONCE(view.slots[i]));
 }

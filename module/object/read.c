@@ -111,7 +111,8 @@ static unsigned int read_dictionary(struct kshape_dictionary *dictionary,
 	if (!READ_ONCE(dictionary->attributes) || cursor->flags & KSHAPE_CURSOR_ALL)
 		return count;
 	for (i = 0; i < count; i++)
-		if (!(kshape_dictionary_attributes(dictionary, entries[i].key) & KSHAPE_NONENUMERABLE))
+		if (!(kshape_dictionary_attributes(dictionary, entries[i].key) &
+		      KSHAPE_NONENUMERABLE))
 			entries[kept++] = entries[i];
 	return kept;
 }

@@ -128,7 +128,8 @@ static struct kshape_shape *find_child(struct kshape_shape *parent, const struct
 	if (child)
 		unlink_child(parent, child);
 	if (edge->name.type == KSHAPE_STRING &&
-	    (parent->transitions == KSHAPE_TRANSITIONS_MAX || parent->count == KSHAPE_PROPERTIES_MAX))
+	    (parent->transitions == KSHAPE_TRANSITIONS_MAX ||
+	     parent->count == KSHAPE_PROPERTIES_MAX))
 		return ERR_PTR(-ENOSPC);
 	return NULL;
 }

@@ -51,7 +51,7 @@ struct kshape_shape {
 	/* What writers dirty lies past the cache line that readers need. */
 	refcount_t refs;			/* from objects and children */
 	u32 prototype_id;
-	u32 height;				/* of chains up to this prototype: prototype_lock */
+	u32 height;				/* of chains to this prototype: prototype_lock */
 	/* A guess needs no lock: of the objects made here, how many outgrew each class. */
 	u8 born;
 	u8 outgrew[KSHAPE_SLOT_CLASSES - 1];
@@ -62,7 +62,7 @@ struct kshape_shape {
 	u32 transitions;			/* the children that add a property */
 	struct rb_root children_by_edge;
 	struct rb_root children_by_id;
-	struct kshape_shape *heir;		/* the child that extends our descriptors in place */
+	struct kshape_shape *heir;		/* the child that extends our descriptors */
 
 	struct rb_node by_edge;			/* the parent's lock */
 	struct rb_node by_id;			/* the parent's lock */
@@ -138,7 +138,8 @@ static __always_inline bool kshape_shape_has_at(const struct kshape_shape *shape
 
 	return shape->descriptors[offset].digest == kshape_name_digest(name) &&
 	       ours->len == name.len &&
-	       (name.len <= KSHAPE_INLINE_MAX || kshape_same_bytes(ours->bytes, name.bytes, name.len));
+	       (name.len <= KSHAPE_INLINE_MAX ||
+		kshape_same_bytes(ours->bytes, name.bytes, name.len));
 }
 
 /* Seven descriptors for each sixteen bytes of index make a power of two. */

@@ -311,8 +311,8 @@ void kshape_site_info(const struct kshape_site *site, struct kshape_site_info *i
 	info->state = READ_ONCE(site->megamorphic) ? KSHAPE_MEGAMORPHIC :
 						     min_t(u32, info->count, KSHAPE_POLYMORPHIC);
 	for_each_possible_cpu(cpu) {
-		info->hits += data_race(per_cpu_ptr(site->counts, cpu)->hits);
-		info->misses += data_race(per_cpu_ptr(site->counts, cpu)->misses);
+		info->hits += READ_ONCE(per_cpu_ptr(site->counts, cpu)->hits);
+		info->misses += READ_ONCE(per_cpu_ptr(site->counts, cpu)->misses);
 	}
 }
 EXPORT_SYMBOL_GPL(kshape_site_info);

@@ -12,7 +12,8 @@ void kshape_sites_exit(void);
 const char *kshape_site_state_name(enum kshape_site_state state);
 const char *kshape_miss_name(enum kshape_miss miss);
 
-bool kshape_site_way(const struct kshape_site *site, unsigned int index, u64 *shape_id, int *offset);
+bool kshape_site_way(const struct kshape_site *site, unsigned int index, u64 *shape_id,
+		     int *offset);
 
 /* These need rcu_read_lock(). */
 int kshape_site_find(struct kshape_site *site, const struct kshape_shape *shape,

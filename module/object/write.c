@@ -45,7 +45,8 @@ int kshape_write_permit(struct kshape_write *write, struct kshape_view view, int
 	if (!(attributes & KSHAPE_NONCONFIGURABLE))
 		return write->attributes;
 	/* All that may still change is that it stops being writable. */
-	if (write->attributes != attributes && write->attributes != (attributes | KSHAPE_NONWRITABLE))
+	if (write->attributes != attributes &&
+	    write->attributes != (attributes | KSHAPE_NONWRITABLE))
 		return -EPERM;
 	return attributes & KSHAPE_NONWRITABLE && !keeps_value(write, value) ? -EPERM :
 									       write->attributes;
@@ -82,8 +83,10 @@ static int write_shaped(struct kshape_object *object, struct kshape_view view,
 	if (offset < 0)
 		err = kshape_change_add(&change, (struct kshape_edge){ write->name, after });
 	else
-		err = kshape_change_remake(&change, (struct kshape_recipe){ .redefine = true,
-									    .attributes = after });
+		err = kshape_change_remake(&change, (struct kshape_recipe){
+			.redefine = true,
+			.attributes = after,
+		});
 	write->word = change.word;
 	return err;
 }
