@@ -220,6 +220,14 @@ void kshape_scan_one_row(struct kshape_scan *scan, struct kshape_entry row)
 	scan->cursor.flags = KSHAPE_CURSOR_DONE;
 }
 
+/* A row past the limit is never given, so it must not make the function deoptimise. */
+static u64 within_limit(const struct kshape_scan *scan, u64 rows)
+{
+	while (hweight64(rows) > scan->limit - scan->chosen_count)
+		rows &= ~BIT_ULL(__fls(rows));
+	return rows;
+}
+
 static int select_row(struct kshape_scan *scan, u32 row)
 {
 	struct kshape_stage *select = &scan->select;
@@ -231,7 +239,7 @@ static int select_row(struct kshape_scan *scan, u32 row)
 		return 0;
 	}
 	if (!(scan->tried & BIT_ULL(row))) {
-		scan->tried = BIT_ULL(row) | (scan->pending & scan->chosen);
+		scan->tried = BIT_ULL(row) | within_limit(scan, scan->pending & scan->chosen);
 		scan->selected = run_optimised(scan, select, scan->tried);
 	}
 	if (!(scan->selected & BIT_ULL(row)))
