@@ -105,7 +105,7 @@ TEST(malformed_documents_are_refused)
 {
 	static const char *const malformed[] = {
 		"", "]", "1 2", "[]]", "[] []", "[", "[[]", "{a}", "{a: 1, b}", "{1: 2}",
-		"{null: 2}", "{[]: 2}", "Map{1}", "Map{[1]}", "Map{" LONG_TEXT "}", "Set[1",
+		"{null: 2}", "{[]: 2}", "Map{1}", "Map{[1]}", "Map{a-key-in-a-box}", "Set[1",
 		"[{a: Map{x: {b:",
 	};
 	struct kshape_store *store = store_of(KEPT);

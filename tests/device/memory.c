@@ -206,7 +206,8 @@ static void work_until_killed(const struct kshape_buffer *document, int ready)
 
 TEST(a_killed_client_leaves_a_whole_document_and_no_garbage)
 {
-	struct kshape_buffer *document = repeated(wire("{a: [" LONG_TEXT "], b: 2}"), unless_debug(1000, 50));
+	struct kshape_buffer *record = wire("{a: [" LONG_TEXT "], b: 2}");
+	struct kshape_buffer *document = repeated(record, unless_debug(1000, 50));
 	struct kshape_store *store = named_store_of("null");
 	uint64_t bytes = settled(store).bytes;
 

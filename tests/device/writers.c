@@ -85,18 +85,15 @@ static void create_and_destroy(struct kshape_store *unused, uint32_t round)
 }
 
 static atomic_uint cut_short;
+static struct kshape_buffer *document, *path;
 
 static void write_until_stale(struct kshape_store *unused, uint32_t round)
 {
-	static __thread struct kshape_buffer *document, *path;
 	struct kshape_store *store;
 	int error = kshape_open(STORE_NAME, KSHAPE_OPEN_WRITE, &store);
 
 	(void)unused;
-	if (!round) {
-		document = wire("{a: [" LONG_TEXT "]}");
-		path = wire("a");
-	}
+	(void)round;
 	if (error == -ENOENT)
 		return;
 	CHECK_OK(error);
@@ -111,6 +108,8 @@ static void write_until_stale(struct kshape_store *unused, uint32_t round)
 
 TEST(a_store_may_be_destroyed_under_its_writers)
 {
+	document = wire("{a: [" LONG_TEXT "]}");
+	path = wire("a");
 	while (!cut_short)
 		RACE(NULL, scaled(40), create_and_destroy, write_until_stale, write_until_stale);
 }
