@@ -36,11 +36,12 @@ static int descriptor_of(struct kshape_store *store)
 	return (int)op.result.bits;
 }
 
+/* It leaves no mapping, which the kernel could extend without asking the module. */
 static int map_error(int fd, size_t size, int protection, size_t offset)
 {
 	void *pages = mmap(NULL, size, protection, MAP_SHARED, fd, (off_t)offset);
 
-	return pages == MAP_FAILED ? -errno : 0;
+	return pages == MAP_FAILED ? -errno : munmap(pages, size);
 }
 
 /* Return: The signal that writing there brings, or 0. */
