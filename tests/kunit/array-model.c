@@ -150,13 +150,14 @@ static void arrays_match_the_model(struct kunit *test)
 			run_operation(model);
 			check_figures(model, step);
 			if (step % 25 == 24)
-				KUNIT_ASSERT_TRUE_MSG(test, has_same_elements(model), "step %u", step);
+				KUNIT_ASSERT_TRUE_MSG(test, has_same_elements(model),
+						      "step %u", step);
 		}
 	}
 }
 
 static struct kunit_case cases[] = {
-	KUNIT_CASE_PARAM(arrays_match_the_model, seeds_gen_params),
+	SEEDED_CASE(arrays_match_the_model),
 	{}
 };
 

@@ -103,12 +103,13 @@ static void every_store_gives_the_join_of_the_kinds(struct kunit *test)
 				bool holey = from % 2, gap = index == 11;
 				struct kshape_container *array = new_of_kind(test, from / 2, holey);
 				struct kshape_value key = kshape_int(index);
+				struct kshape_value value = value_of_width(to);
 
-				must_set(test, array, key, value_of_width(to));
+				must_set(test, array, key, value);
 				expect_array(test, array, kinds[max(from / 2, to)][holey || gap],
 					     index + 1, holey + gap);
 				KUNIT_EXPECT_EQ(test, array_of(test, array).capacity, 17);
-				KUNIT_EXPECT_TRUE(test, holds(test, array, key, value_of_width(to)));
+				KUNIT_EXPECT_TRUE(test, holds(test, array, key, value));
 				expect_start_intact(test, array, from / 2, holey);
 			}
 		}
@@ -161,7 +162,8 @@ static void each_value_takes_the_narrowest_exact_kind(struct kunit *test)
 		struct kshape_value value = sample_value(i);
 
 		KUNIT_ASSERT_EQ(test, kshape_push(array, value), 0);
-		KUNIT_EXPECT_EQ_MSG(test, array_of(test, array).kind, samples[i].kind, "sample %u", i);
+		KUNIT_EXPECT_EQ_MSG(test, array_of(test, array).kind, samples[i].kind,
+				    "sample %u", i);
 		for (width = 0; width < 3; width++) {
 			must_set(test, array, kshape_int(2), value_of_width(width));
 			KUNIT_EXPECT_TRUE(test, holds(test, array, kshape_int(0), value));

@@ -62,8 +62,9 @@ static void check_every_place(struct kunit *test, enum kshape_rehash_cause cause
 
 	for (place = 1; place < 64; place++) {
 		struct kshape_cursor *cursor = &cursors[place];
+		u32 next = roundup(place, step);
 
-		KUNIT_EXPECT_TRUE(test, yields_every(test, map, cursor, roundup(place, step), 64, step));
+		KUNIT_EXPECT_TRUE(test, yields_every(test, map, cursor, next, 64, step));
 		KUNIT_EXPECT_TRUE(test, ends(test, map, cursor));
 	}
 }

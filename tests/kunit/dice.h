@@ -8,6 +8,8 @@
 
 const void *seeds_gen_params(const void *prev, char *desc);
 
+#define SEEDED_CASE(run) KUNIT_CASE_PARAM_ATTR(run, seeds_gen_params, { .speed = KUNIT_SPEED_SLOW })
+
 static inline void seed_dice(struct kunit *test, struct rnd_state *dice)
 {
 	prandom_seed_state(dice, (unsigned long)test->param_value);

@@ -146,8 +146,11 @@ static void entries_end_at_their_limit(struct kunit *test)
 	kshape_as_map(map)->live = 1 << 24;
 	KUNIT_EXPECT_EQ(test, kshape_set(map, kshape_text("one too many"), old.value), -EOVERFLOW);
 	KUNIT_EXPECT_EQ(test, kshape_set(map, old.key, old.value), 0);
+	/* Unlike V8's limit, this one does not count holes. */
+	delete_range(test, map, 0, 1);
+	set_range(test, map, FILL, FILL + 1);
 	kshape_as_map(map)->live = FILL;
-	KUNIT_EXPECT_TRUE(test, has_range(test, map, 0, FILL));
+	KUNIT_EXPECT_TRUE(test, has_range(test, map, 1, FILL + 1));
 }
 
 static int only_if(bool supported)

@@ -71,7 +71,8 @@ static void run_object(struct object_run *run, u32 steps)
 
 		run_operation(run);
 		info = object_of(model->test, model->container);
-		KUNIT_ASSERT_EQ_MSG(model->test, !info.shape, run->dictionary, "step %u", model->step);
+		KUNIT_ASSERT_EQ_MSG(model->test, !info.shape, run->dictionary, "step %u",
+				    model->step);
 		KUNIT_ASSERT_EQ_MSG(model->test, info.properties, model->count, "step %u",
 				    model->step);
 		check_sites(run);
@@ -100,7 +101,7 @@ static void objects_match_the_model(struct kunit *test)
 }
 
 static struct kunit_case cases[] = {
-	KUNIT_CASE_PARAM(objects_match_the_model, seeds_gen_params),
+	SEEDED_CASE(objects_match_the_model),
 	{}
 };
 

@@ -184,8 +184,8 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(deleting_any_other_makes_a_dictionary),
 	KUNIT_CASE(a_dictionary_keeps_the_names_of_dead_shapes),
 	KUNIT_CASE(the_129th_property_makes_a_dictionary),
-	KUNIT_CASE(the_1537th_transition_makes_a_dictionary),
-	KUNIT_CASE(order_survives_every_change_of_representation),
+	KUNIT_CASE_SLOW(the_1537th_transition_makes_a_dictionary),
+	KUNIT_CASE_SLOW(order_survives_every_change_of_representation),
 	{}
 };
 

@@ -124,7 +124,9 @@ static void readers_race_changes_of_kind(struct kunit *test)
 		[STAMP_DOUBLE] = { KSHAPE_PACKED_DOUBLE, KSHAPE_HOLEY_DOUBLE },
 		[STAMP_STRING] = { KSHAPE_PACKED_ELEMENTS, KSHAPE_HOLEY_ELEMENTS },
 	};
-	struct race_rules rules = { .keys = 64, .stay_below = 16, .stay_every = 2, .ascending = true };
+	struct race_rules rules = {
+		.keys = 64, .stay_below = 16, .stay_every = 2, .ascending = true,
+	};
 	struct kshape_container *array = new_stamped(test, KSHAPE_ARRAY, 16);
 	struct race *race = race_start(test, rules, array);
 	u32 round, form, i;
@@ -133,13 +135,15 @@ static void readers_race_changes_of_kind(struct kunit *test)
 	for (round = 0; race_goes_on(race, 48); round++) {
 		array = renew(test, race, array, 16);
 		for (form = STAMP_SMI; form <= STAMP_STRING; form++) {
+			bool holey = form >= round % 4;
+
 			for (i = 0; i < 16; i++) {
 				KUNIT_ASSERT_EQ(test, push_stamped(array, size_of(array), form), 0);
 				must_stamp(test, array, i, i % 4 ? STAMP_SMI : form);
 			}
-			if (form >= round % 4)
+			if (holey)
 				delete_every(test, array, 1, 16, 2);
-			KUNIT_ASSERT_EQ(test, array_of(test, array).kind, kinds[form][form >= round % 4]);
+			KUNIT_ASSERT_EQ(test, array_of(test, array).kind, kinds[form][holey]);
 			race_note_change(race);
 		}
 	}

@@ -120,12 +120,13 @@ static void a_shape_of_another_store_never_fits(struct kunit *test)
 
 static void only_objects_have_properties(struct kunit *test)
 {
+	struct kshape_container *array = new_filled(test, KSHAPE_ARRAY, 3);
 	struct kshape_container *map = new_container(test, KSHAPE_MAP);
 	struct kshape_site *site = new_site(test, letter('y'));
 
 	add_letters(test, map, "y");
 	KUNIT_EXPECT_TRUE(test, reads(test, site, map, kshape_absent()));
-	KUNIT_EXPECT_TRUE(test, reads(test, site, new_filled(test, KSHAPE_ARRAY, 3), kshape_absent()));
+	KUNIT_EXPECT_TRUE(test, reads(test, site, array, kshape_absent()));
 	KUNIT_EXPECT_TRUE(test, reads(test, site, new_spelt(test, ""), kshape_absent()));
 	KUNIT_EXPECT_TRUE(test, reads(test, site, NULL, kshape_absent()));
 }

@@ -81,7 +81,8 @@ static void names_follow_the_rule(struct kunit *test)
 
 	for (i = 0; i < ARRAY_SIZE(bad); i++) {
 		KUNIT_EXPECT_EQ_MSG(test, name_error(bad[i]), -EINVAL, "name %u", i);
-		KUNIT_EXPECT_EQ_MSG(test, PTR_ERR(kshape_store_open(bad[i])), -EINVAL, "name %u", i);
+		KUNIT_EXPECT_EQ_MSG(test, PTR_ERR(kshape_store_open(bad[i])), -EINVAL,
+				    "name %u", i);
 	}
 	KUNIT_EXPECT_EQ(test, name_error("k"), 0);
 	KUNIT_EXPECT_EQ(test, name_error("Kunit_0.9-z"), 0);

@@ -170,7 +170,8 @@ static void expect_guarded(struct kunit *test, struct chooser *chooser,
 	KUNIT_EXPECT_TRUE(test, info.siphash);
 	KUNIT_EXPECT_EQ(test, info.rehashes[KSHAPE_REHASH_GUARD], 1);
 	KUNIT_EXPECT_LT(test, info.longest, KSHAPE_CHAIN_MAX);
-	KUNIT_EXPECT_TRUE(test, yields(test, chooser->map, cursor, chooser->chosen, chooser->count));
+	KUNIT_EXPECT_TRUE(test, yields(test, chooser->map, cursor, chooser->chosen,
+				       chooser->count));
 	KUNIT_EXPECT_TRUE(test, ends(test, chooser->map, cursor));
 }
 
@@ -240,11 +241,11 @@ static void a_shrink_that_joins_chains_moves_to_siphash(struct kunit *test)
 static struct kunit_case cases[] = {
 	KUNIT_CASE(numbers_that_differ_in_any_bits_spread),
 	KUNIT_CASE(long_strings_that_differ_in_one_byte_spread),
-	KUNIT_CASE(every_byte_of_a_key_is_hashed),
+	KUNIT_CASE_SLOW(every_byte_of_a_key_is_hashed),
 	KUNIT_CASE(each_table_has_its_own_secret),
 	KUNIT_CASE(deleting_and_setting_one_key_leaves_no_chain),
-	KUNIT_CASE(chosen_keys_move_a_small_table_to_siphash),
-	KUNIT_CASE(chosen_keys_move_a_large_table_to_siphash),
+	KUNIT_CASE_SLOW(chosen_keys_move_a_small_table_to_siphash),
+	KUNIT_CASE_SLOW(chosen_keys_move_a_large_table_to_siphash),
 	KUNIT_CASE(a_shrink_that_joins_chains_moves_to_siphash),
 	{}
 };

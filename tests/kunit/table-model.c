@@ -26,7 +26,8 @@ static void note_insertion(struct sizes *sizes, u32 live_before)
 	if (sizes->used == capacity && capacity - live_before >= capacity / 2)
 		rehash(sizes, KSHAPE_REHASH_COMPACT, capacity, live_before);
 	else if (sizes->used == capacity)
-		rehash(sizes, KSHAPE_REHASH_GROW, capacity == 254 ? 512 : 2 * capacity, live_before);
+		rehash(sizes, KSHAPE_REHASH_GROW, capacity == 254 ? 512 : 2 * capacity,
+		       live_before);
 	sizes->used++;
 }
 
@@ -115,8 +116,8 @@ static void sets_match_the_model(struct kunit *test)
 }
 
 static struct kunit_case cases[] = {
-	KUNIT_CASE_PARAM(maps_match_the_model, seeds_gen_params),
-	KUNIT_CASE_PARAM(sets_match_the_model, seeds_gen_params),
+	SEEDED_CASE(maps_match_the_model),
+	SEEDED_CASE(sets_match_the_model),
 	{}
 };
 

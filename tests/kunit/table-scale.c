@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Large and long-lived tables.  Work and memory are counted, never timed. */
 #include <linux/log2.h>
-#include <linux/mm.h>
 
 #include "contents.h"
 #include "table/map.h"
@@ -61,7 +60,8 @@ static void a_dump_ends_during_churn_with_each_untouched_key_once(struct kunit *
 		newest += arrivals;
 		for (ten = at + stride / 2; ten < at + stride; ten += 10) {
 			KUNIT_ASSERT_TRUE(test, yields_every(test, map, &cursor, ten, ten + 4, 2));
-			KUNIT_ASSERT_TRUE(test, yields_range(test, map, &cursor, ten + 4, ten + 10));
+			KUNIT_ASSERT_TRUE(test, yields_range(test, map, &cursor, ten + 4,
+							     ten + 10));
 		}
 	}
 	KUNIT_EXPECT_TRUE(test, ends(test, map, &cursor));
@@ -90,27 +90,10 @@ static void a_parked_cursor_pins_nothing_through_a_million_updates(struct kunit 
 	KUNIT_EXPECT_TRUE(test, ends(test, map, &parked));
 }
 
-/* V8 counts holes against its limit, so a full Set stays full after a delete. */
-static void a_full_set_takes_a_key_after_a_delete(struct kunit *test)
-{
-	struct kshape_container *set;
-
-	if (IS_ENABLED(CONFIG_KASAN) || totalram_pages() < 5UL * SZ_512M / PAGE_SIZE)
-		kunit_skip(test, "needs 3 GiB, and no KASAN");
-	test->priv = new_store(test, &(struct kshape_store_options){ .max_bytes = SZ_2G });
-	set = new_filled(test, KSHAPE_SET, 1 << 24);
-	KUNIT_EXPECT_EQ(test, kshape_push(set, kshape_null()), -EOVERFLOW);
-	KUNIT_EXPECT_EQ(test, kshape_delete_oldest(set), 0);
-	set_range(test, set, 1 << 24, (1 << 24) + 1);
-	KUNIT_EXPECT_EQ(test, kshape_push(set, kshape_null()), -EOVERFLOW);
-	KUNIT_EXPECT_TRUE(test, has_range(test, set, 1, (1 << 24) + 1));
-}
-
 static struct kunit_case cases[] = {
 	KUNIT_CASE_SLOW(a_million_inserts_need_no_sizing_and_the_oldest_stays_near),
 	KUNIT_CASE_SLOW(a_dump_ends_during_churn_with_each_untouched_key_once),
 	KUNIT_CASE_SLOW(a_parked_cursor_pins_nothing_through_a_million_updates),
-	KUNIT_CASE_SLOW(a_full_set_takes_a_key_after_a_delete),
 	{}
 };
 

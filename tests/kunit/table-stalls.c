@@ -113,7 +113,8 @@ static void check_mirror(struct kunit *test, struct stall *stall, enum kshape_re
 		write_every(test, stall, round, CAPACITY, 32, kshape_int(-1 - (s64)round));
 		write_every(test, stall, round + 8, CAPACITY, 128, kshape_text("boxed meanwhile"));
 		write_every(test, stall, round + 16, CAPACITY, 37, kshape_absent());
-		write_every(test, stall, near, near + 4, 1, round % 2 ? kshape_null() : kshape_absent());
+		write_every(test, stall, near, near + 4, 1,
+			    round % 2 ? kshape_null() : kshape_absent());
 		KUNIT_EXPECT_TRUE(test, is_as_written(test, stall));
 		KUNIT_EXPECT_TRUE(test, step(stall));
 	}

@@ -28,7 +28,8 @@ static void growth_doubles_and_hands_over_past_254(struct kunit *test)
 			count = capacities[step];
 			expect_table(test, table, count, count, 0);
 			KUNIT_EXPECT_EQ(test, table_of(test, table).small, count <= 254);
-			KUNIT_EXPECT_EQ(test, table_of(test, table).rehashes[KSHAPE_REHASH_GROW], step);
+			KUNIT_EXPECT_EQ(test, table_of(test, table).rehashes[KSHAPE_REHASH_GROW],
+					step);
 			KUNIT_EXPECT_TRUE(test, has_range(test, table, 0, count));
 		}
 	}

@@ -120,7 +120,8 @@ static u32 overwrites_lost(struct crew *crew)
 
 	for (round = 0; round < crew->rounds; round++)
 		for (key = WINDOW * WRITERS; key < (WINDOW + WINDOW / 2) * WRITERS; key++)
-			lost += lookup(crew->containers[round], kshape_int(key)).type != KSHAPE_DOUBLE;
+			lost += lookup(crew->containers[round], kshape_int(key)).type !=
+				KSHAPE_DOUBLE;
 	return lost;
 }
 
