@@ -32,7 +32,7 @@ static noinline int set_other(struct kshape_container *container, struct kshape_
  * Context: Process context.  May sleep.
  * Return: 0, or an error, after which the contents are unchanged:
  * * -EDOM		- this type of container takes no such key or value
- * * -EINVAL		- the key or value is %KSHAPE_ABSENT
+ * * -EINVAL		- the value, or a key that may have any type, is %KSHAPE_ABSENT
  * * -EXDEV		- the key or value is a container of another store
  * * -ENAMETOOLONG	- the key is over %KSHAPE_KEY_MAX
  * * -EMSGSIZE		- the value is over %KSHAPE_STRING_MAX

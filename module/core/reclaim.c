@@ -194,9 +194,11 @@ void kshape_store_settle(struct kshape_store *store)
 	/* The collector allocates too, and cannot wait for itself. */
 	if (current_work() == &store->collector.work.work)
 		return;
+	mutex_lock(&store->graveyard.flush_lock);
 	flush_delayed_work(&store->graveyard.work);
 	kshape_collect_now(store);
 	flush_delayed_work(&store->graveyard.work);
+	mutex_unlock(&store->graveyard.flush_lock);
 }
 EXPORT_SYMBOL_GPL(kshape_store_settle);
 
@@ -220,6 +222,7 @@ void kshape_break_cycles(struct kshape_store *store)
 void kshape_graveyard_init(struct kshape_graveyard *graveyard)
 {
 	spin_lock_init(&graveyard->lock);
+	mutex_init(&graveyard->flush_lock);
 	INIT_DELAYED_WORK(&graveyard->work, empty_graveyard);
 }
 

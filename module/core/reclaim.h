@@ -8,6 +8,7 @@
 #ifndef KSHAPE_CORE_RECLAIM_H
 #define KSHAPE_CORE_RECLAIM_H
 
+#include <linux/mutex.h>
 #include <linux/spinlock.h>
 #include <linux/workqueue.h>
 
@@ -17,6 +18,8 @@ struct kshape_graveyard {
 	spinlock_t lock;			/* guards batches */
 	struct kshape_grave_batch *batches;	/* the newest first */
 	struct delayed_work work;
+	/* While one flush moves the work from its timer to the queue, another would miss it. */
+	struct mutex flush_lock;
 };
 
 /* Frees dead containers from a list that runs through them, so depth costs no stack. */
