@@ -28,6 +28,7 @@ enum stream {
 	EMPTYING,	/* each key once, shuffled */
 	REPLACING,	/* as many new keys, then the first ones again */
 	PASSES,		/* one for each walk */
+	SOUGHT,		/* as many, each for a search from the start */
 };
 
 struct keys {
@@ -80,8 +81,10 @@ struct row {
 	enum bench_verb verb;
 	enum stream stream;
 	size_t operations;	/* in a sample, if the stream has no length of its own */
+	unsigned int shapes;	/* key orders among the records, if more than one */
 	struct contender ours;
 	struct contender peer;
+	bool peer_on_host;	/* a program, which a guest would slow down */
 };
 
 /* rows.c; the last has no group. */
@@ -98,5 +101,14 @@ measure_fn time_reads, time_writes;
 measure_fn weigh_tables, weigh_leaner_bpf;
 measure_fn time_our_load, time_our_dump, time_jq_load, time_jq_dump;
 measure_fn weigh_our_records, weigh_node_records;
+
+/* queries.c and peer-programs.c */
+measure_fn time_our_filter, time_optimised_tier, time_baseline_tier;
+measure_fn time_node_filter, time_node_search, time_sqlite_filter, time_jq_filter;
+
+/* host.c */
+struct sample parse_sample(const char *text);
+struct sample ask_host(const struct trial *trial, size_t round);
+void serve_guest(void);
 
 #endif

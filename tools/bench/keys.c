@@ -160,6 +160,7 @@ void keys_next_stream(struct trial *trial)
 		stream_shuffled(trial, &trial->present, trial->size);
 		break;
 	case PASSES:
+	case SOUGHT:
 		stream_shuffled(trial, &trial->present, operations / trial->size ?: 1);
 		break;
 	case FILLING:

@@ -30,7 +30,7 @@ static struct {
 static void refuse_arguments(void)
 {
 	errx(2, "usage: kshape-bench plan|run [BENCH=LIST] [ONLY=LIST] [RIG=LIST] [KEYS=LIST] %s",
-	     "[SIZE=N] [ROUNDS=N]");
+	     "[SIZE=N] [ROUNDS=N]\n       kshape-bench serve 3>ANSWERS");
 }
 
 static size_t parse_number(const char *text, size_t max)
@@ -126,10 +126,11 @@ static void run_trial(const struct row *row, const char *rig, size_t key_set, si
 		keys_next_stream(&trial);
 		/* Strictly in turn, so that each always follows the other into the caches. */
 		ours[round] = row->ours.measure(&our_side);
-		peer[round] = row->peer.measure(&peer_side);
+		peer[round] = row->peer_on_host ? ask_host(&trial, round) :
+						  row->peer.measure(&peer_side);
 		compare_answers(row, ours[round].answer, peer[round].answer);
-		/* Tables that are kept were built in the first round, which makes it untypical. */
-		if (!round && our_side.table)
+		/* What is kept was built in the first round, which makes it untypical. */
+		if (!round && (our_side.table || row->peer_on_host))
 			start = now();
 	}
 	table_destroy(our_side.table);
@@ -191,13 +192,17 @@ static void refuse_selection(void)
 	exit(2);
 }
 
-/* "plan" names the rigs that the selection needs; "run" is then called on each. */
+/* "plan" names the rigs that the selection needs; "run" is then called on each, into "serve". */
 int main(int argc, char **argv)
 {
 	bool any = false;
 
 	if (argc < 2)
 		refuse_arguments();
+	if (!strcmp(argv[1], "serve")) {
+		serve_guest();
+		return 0;
+	}
 	wanted.plan = !strcmp(argv[1], "plan");
 	if (!wanted.plan && strcmp(argv[1], "run") != 0)
 		refuse_arguments();

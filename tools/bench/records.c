@@ -7,44 +7,67 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bench.h"
+#include "records.h"
 #include "system.h"
 
 #define RECORD_BYTES_MAX	128
 #define HEAP_SCRIPT		"tools/bench/heap.js"
 #define PIPE_BYTES		(1024 * 1024)
 
-/* What a command printed, and when, in nanoseconds from its start. */
-struct output {
-	const char *text;
-	size_t size;
-	uint64_t first_byte, last_byte, exit;
-};
-
 /* Made once for all rows, since that takes longer than kshape does. */
 static struct {
 	size_t count;
+	unsigned int shapes;
+	bool loaded;	/* whether the store has what the file has */
 	char *path;
 	char *store;
 	char *buffer;	/* for output */
 	size_t room;
 } records;
 
-static void write_records(void)
+struct record next_record(uint64_t *random)
 {
 	static const char *const countries[] = { "KR", "US", "DE", "JP", "BR", "IN", "FR", "NG" };
+	uint64_t bits = next_random(random);
+
+	return (struct record){
+		.age = 18 + (uint16_t)bits % 62,
+		.country = countries[(bits >> 16) % ARRAY_SIZE(countries)],
+		/* It ends in an odd digit, so every printer spells it the same way. */
+		.hundredths = (uint16_t)(bits >> 24) % 100 * 100 + ((uint16_t)(bits >> 40) % 100 | 1),
+		.active = bits >> 63,
+	};
+}
+
+static void write_record(FILE *file, size_t id, struct record record, unsigned int shape)
+{
+	char fields[BENCH_PROPERTY_COUNT][40];
+	uint8_t order[BENCH_PROPERTY_COUNT];
+
+	snprintf(fields[0], sizeof(*fields), "\"id\":%zu", id);
+	snprintf(fields[1], sizeof(*fields), "\"name\":\"" RECORD_NAME "\"", id);
+	snprintf(fields[2], sizeof(*fields), "\"age\":%d", record.age);
+	snprintf(fields[3], sizeof(*fields), "\"country\":\"%s\"", record.country);
+	snprintf(fields[4], sizeof(*fields), "\"score\":%d.%02d", record.hundredths / 100,
+		 record.hundredths % 100);
+	snprintf(fields[5], sizeof(*fields), "\"active\":%s", record.active ? "true" : "false");
+	bench_key_order(shape, order);
+	for (size_t i = 0; i < BENCH_PROPERTY_COUNT; i++) {
+		fputc(i ? ',' : '{', file);
+		fputs(fields[order[i]], file);
+	}
+	fputc('}', file);
+}
+
+static void write_records(void)
+{
 	FILE *file = open_file(records.path, "we");
-	uint64_t random = 0;
+	uint64_t random = 0, shape_random = 1;
 
 	for (size_t id = 0; id < records.count; id++) {
-		uint64_t bits = next_random(&random);
-
-		fprintf(file, "%c{\"id\":%zu,\"name\":\"user_%08zu\",", id ? ',' : '[', id, id);
-		fprintf(file, "\"age\":%d,\"country\":\"%s\",", 18 + (uint16_t)bits % 62,
-			countries[(bits >> 16) % ARRAY_SIZE(countries)]);
-		/* The score ends in an odd digit, so every printer spells it this way. */
-		fprintf(file, "\"score\":%d.%02d,\"active\":%s}", (uint16_t)(bits >> 24) % 100,
-			(uint16_t)(bits >> 40) % 100 | 1, bits >> 63 ? "true" : "false");
+		fputc(id ? ',' : '[', file);
+		write_record(file, id, next_record(&random),
+			     next_random(&shape_random) % (records.shapes ?: 1));
 	}
 	fputs("]\n", file);
 	close_file(file, records.path);
@@ -56,27 +79,39 @@ static void remove_records(void)
 	kshape_destroy(records.store);
 }
 
-static const char *records_path(const struct side *side)
+const char *records_path(const struct side *side)
 {
 	if (!records.path) {
 		records.path = scratch_path("records.json");
 		records.store = format("bench-%d", getpid());
 		atexit(remove_records);
 	}
-	if (records.count != side->trial->size) {
+	if (records.count != side->trial->size || records.shapes != side->trial->row->shapes) {
 		records.count = side->trial->size;
+		records.shapes = side->trial->row->shapes;
+		records.loaded = false;
 		write_records();
-		records.room = (records.count + 1) * RECORD_BYTES_MAX;
-		records.buffer = resize(records.buffer, records.room, 1);
-		/* No command should wait for this process's page faults. */
-		memset(records.buffer, ' ', records.room);
 	}
 	return records.path;
 }
 
-static struct output run_command(const char *const *command)
+/* Return: Room for any command's output. */
+static char *output_buffer(void)
 {
-	struct output output = { .text = records.buffer };
+	size_t room = (records.count + 1) * RECORD_BYTES_MAX;
+
+	if (records.room != room) {
+		records.room = room;
+		records.buffer = resize(records.buffer, room, 1);
+		/* No command should wait for this process's page faults. */
+		memset(records.buffer, ' ', room);
+	}
+	return records.buffer;
+}
+
+struct output run_command(const char *const *command)
+{
+	struct output output = { .text = output_buffer() };
 	uint64_t start;
 	ssize_t size;
 	int ends[2];
@@ -117,7 +152,16 @@ static uint64_t load_store(const struct side *side)
 	const char *path = records_path(side);
 
 	kshape_destroy(records.store);
+	records.loaded = true;
 	return run_command(COMMAND("kshapectl", "load", records.store, path)).exit;
+}
+
+const char *records_store(const struct side *side)
+{
+	records_path(side);
+	if (!records.loaded)
+		load_store(side);
+	return records.store;
 }
 
 static struct output print_store(const char *path)
@@ -146,7 +190,7 @@ struct sample time_our_dump(struct side *side)
  * jq parses, prints and frees in one process, so its output marks where each part ends.
  * A filter that ends in "empty" keeps the input alive, so that freeing it is not timed.
  */
-static struct output run_jq(const struct side *side, const char *filter)
+struct output run_jq(const struct side *side, const char *filter)
 {
 	return run_command(COMMAND("jq", "--unbuffered", "-c", filter, records_path(side)));
 }

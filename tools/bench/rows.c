@@ -5,6 +5,7 @@
 /* 2^17 + 1 is the worst moment for kshape: it has just doubled. */
 static const size_t table_sizes[] = { 1000, 100000, 131073, 1000000, 0 };
 static const size_t object_counts[] = { 1, 1000, 0 };
+static const size_t many_objects[] = { 1000, 0 };
 static const size_t record_counts[] = { 1000000, 0 };
 static const size_t any_size[] = { 1, 0 };
 
@@ -12,6 +13,8 @@ static const size_t any_size[] = { 1, 0 };
 #define KERNEL_READS	500000
 #define SYSTEM_CALLS	32768
 #define BATCHED_READS	65536
+/* Elements of the arrays that one sample searches, of which it passes over half. */
+#define SEARCHED	100000000
 
 #define ROW(group_, name_, peer_name_, target_) \
 	.group = (group_), .name = (name_), .peer_name = (peer_name_), .target = (target_)
@@ -35,6 +38,14 @@ static const size_t any_size[] = { 1, 0 };
 
 #define DEVICE(measure, verb, stream, peer) \
 	.rigs = STOCK, TIME(measure, verb, stream, &device_map, peer)
+
+#define BESIDE_C_FIELD(ours) \
+	.key_sets = SEQUENTIAL, .sizes = many_objects, \
+	KERNEL_READ(BENCH_GET, PRESENT, ours, "structs")
+
+#define ON_HOST(measure) .peer = { measure, NULL }, .peer_on_host = true
+#define QUERY		ALL_RECORDS, .rigs = UML, .unit = "ns"
+#define FILTER(measure)	QUERY, .ours = { time_our_filter, NULL }, ON_HOST(measure)
 
 const struct row rows[] = {
 	{ ROW("map", "hit", "rhashtable", 2), NUMBERS,
@@ -73,10 +84,17 @@ const struct row rows[] = {
 	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-array", "xarray") },
 	{ ROW("array", "push", "XArray", 4), INDICES, .rigs = UML,
 	  KERNEL_WRITE(BENCH_ADD, FILLING, "kshape-array", "xarray") },
+	{ ROW("array", "search", "node's indexOf", 1), INDICES, .rigs = UML, .unit = "ns",
+	  .verb = BENCH_SEARCH, .stream = SOUGHT, .operations = SEARCHED,
+	  .ours = { time_reads, IN_KERNEL("kshape-array") }, ON_HOST(time_node_search) },
 
 	{ ROW("object", "mono", "rhashtable lookup by name", 5),
 	  .key_sets = SEQUENTIAL, .sizes = object_counts,
 	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-objects", "rhashtable-objects") },
+	{ ROW("object", "cached", "a C field", 0), BESIDE_C_FIELD("kshape-objects") },
+	{ ROW("object", "poly", "a C field", 0), BESIDE_C_FIELD("kshape-polymorphic") },
+	{ ROW("object", "mega", "a C field", 0), BESIDE_C_FIELD("kshape-megamorphic") },
+	{ ROW("object", "uncached", "a C field", 0), BESIDE_C_FIELD("kshape-uncached") },
 	{ ROW("object", "bytes", "node's heap", 1), ALL_RECORDS, .rigs = UML, .unit = "bytes",
 	  .exact = true,
 	  .ours = { weigh_our_records, NULL }, .peer = { weigh_node_records, NULL } },
@@ -85,6 +103,16 @@ const struct row rows[] = {
 	  .ours = { time_our_load, NULL }, .peer = { time_jq_load, NULL } },
 	{ ROW("json", "dump", "jq", 4), ALL_RECORDS, .rigs = STOCK, .unit = "ns",
 	  .ours = { time_our_dump, NULL }, .peer = { time_jq_dump, NULL } },
+
+	{ ROW("query", "filter", "node's optimised filter", 2), FILTER(time_node_filter) },
+	{ ROW("query", "tier", "the baseline tier", 3), QUERY,
+	  .ours = { time_optimised_tier, NULL }, .peer = { time_baseline_tier, NULL } },
+	{ ROW("query", "sqlite", "SQLite on columns", 0), FILTER(time_sqlite_filter) },
+	{ ROW("query", "jq", "jq", 0), FILTER(time_jq_filter) },
+	{ ROW("query", "4-shapes", "node's optimised filter", 0), FILTER(time_node_filter),
+	  .shapes = 4 },
+	{ ROW("query", "20-shapes", "node's optimised filter", 0), FILTER(time_node_filter),
+	  .shapes = 20 },
 
 	{}
 };

@@ -17,6 +17,7 @@ static const struct bench_subject *const subjects[] = {
 	&bench_kshape_words,	&bench_rhashtable_words,
 	&bench_kshape_array,	&bench_xarray,
 	&bench_kshape_objects,	&bench_rhashtable_objects,
+	&bench_kshape_polymorphic, &bench_kshape_megamorphic, &bench_kshape_uncached, &bench_structs,
 };
 
 /* The tables of one descriptor. */
@@ -92,7 +93,8 @@ static int time_verb(struct fixture *fixture, const struct bench_chunk *all,
 		     struct bench_apply *request)
 {
 	bench_verb_fn verb = fixture->subject->verbs[request->verb];
-	bool writes = request->verb != BENCH_GET && request->verb != BENCH_WALK;
+	bool writes = request->verb != BENCH_GET && request->verb != BENCH_WALK &&
+		      request->verb != BENCH_SEARCH;
 	u64 start = bench_busy_nanoseconds();
 	unsigned int i;
 	int err = 0;

@@ -16,6 +16,7 @@ struct ours {
 struct our_objects {
 	struct ours ours;
 	struct kshape_site *site;
+	unsigned int shapes;
 	struct kshape_container *objects[BENCH_OBJECTS_MAX];
 };
 
@@ -198,17 +199,44 @@ static int push(void *table, const struct bench_chunk *chunk, struct bench_tally
 	return 0;
 }
 
-static int init_objects(void *table)
+static int search(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	bench_for_each_key(key, chunk) {
+		s64 index = kshape_array_index_of(held(table), kshape_int(bench_value(*key)), 0);
+
+		if (index >= 0)
+			bench_count(tally, index);
+	}
+	return 0;
+}
+
+static int init_objects(void *table, unsigned int shapes)
 {
 	struct our_objects *all = table;
 	int err = init_array(table);
 
 	if (err)
 		return err;
+	all->shapes = shapes;
 	all->site = kshape_site_create(store, kshape_text(BENCH_READ_PROPERTY));
 	if (IS_ERR(all->site))
 		destroy(table);
 	return PTR_ERR_OR_ZERO(all->site);
+}
+
+static int init_monomorphic(void *table)
+{
+	return init_objects(table, 1);
+}
+
+static int init_polymorphic(void *table)
+{
+	return init_objects(table, KSHAPE_SITE_WAYS);
+}
+
+static int init_megamorphic(void *table)
+{
+	return init_objects(table, 20);
 }
 
 static void destroy_objects(void *table)
@@ -221,14 +249,16 @@ static int add_object(struct our_objects *all, u64 number)
 {
 	static const char *const names[] = BENCH_PROPERTIES;
 	struct kshape_container *object = kshape_new(store, KSHAPE_OBJECT);
+	u8 order[BENCH_PROPERTY_COUNT];
 	unsigned int i;
 	int err = 0;
 
 	if (IS_ERR(object))
 		return PTR_ERR(object);
+	bench_key_order(number % all->shapes, order);
 	for (i = 0; !err && i < ARRAY_SIZE(names); i++)
-		err = kshape_set(object, kshape_text(names[i]),
-				 kshape_int(bench_value(number + i)));
+		err = kshape_set(object, kshape_text(names[order[i]]),
+				 kshape_int(bench_value(number + order[i])));
 	err = err ?: kshape_push(all->ours.container, kshape_ref(object));
 	if (!err)
 		all->objects[number % BENCH_OBJECTS_MAX] = object;
@@ -245,7 +275,8 @@ static int add_objects(void *table, const struct bench_chunk *chunk, struct benc
 	return err;
 }
 
-static int get_property(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+static __always_inline int get_property(void *table, const struct bench_chunk *chunk,
+					struct bench_tally *tally, bool cached)
 {
 	struct our_objects *all = table;
 	struct kshape_site *site = all->site;
@@ -255,11 +286,22 @@ static int get_property(void *table, const struct bench_chunk *chunk, struct ben
 	bench_for_each_key(number, chunk) {
 		struct kshape_container *object = all->objects[*number % BENCH_OBJECTS_MAX];
 
-		count_found(&found, kshape_site_get(site, object));
+		count_found(&found, cached ? kshape_site_get(site, object) :
+				    kshape_get(object, kshape_text(BENCH_READ_PROPERTY)));
 	}
 	rcu_read_unlock();
 	*tally = found;
 	return 0;
+}
+
+static int get_cached(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	return get_property(table, chunk, tally, true);
+}
+
+static int get_uncached(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	return get_property(table, chunk, tally, false);
 }
 
 #define CONTAINER .size = sizeof(struct ours), .settle = settle, .destroy = destroy
@@ -289,14 +331,22 @@ const struct bench_subject bench_kshape_array = {
 	.name = "kshape-array",
 	CONTAINER,
 	.init = init_array,
-	.verbs = { [BENCH_ADD] = push, [BENCH_GET] = get_elements, [BENCH_WALK] = walk },
+	.verbs = {
+		[BENCH_ADD] = push,
+		[BENCH_GET] = get_elements,
+		[BENCH_WALK] = walk,
+		[BENCH_SEARCH] = search,
+	},
 };
 
-const struct bench_subject bench_kshape_objects = {
-	.name = "kshape-objects",
-	.size = sizeof(struct our_objects),
-	.init = init_objects,
-	.settle = settle,
-	.destroy = destroy_objects,
-	.verbs = { [BENCH_ADD] = add_objects, [BENCH_GET] = get_property },
-};
+#define OBJECTS(name_, init_, get) {						\
+	.name = (name_), .size = sizeof(struct our_objects), .init = (init_),	\
+	.settle = settle, .destroy = destroy_objects,				\
+	.verbs = { [BENCH_ADD] = add_objects, [BENCH_GET] = (get) },		\
+}
+
+const struct bench_subject
+	bench_kshape_objects = OBJECTS("kshape-objects", init_monomorphic, get_cached),
+	bench_kshape_polymorphic = OBJECTS("kshape-polymorphic", init_polymorphic, get_cached),
+	bench_kshape_megamorphic = OBJECTS("kshape-megamorphic", init_megamorphic, get_cached),
+	bench_kshape_uncached = OBJECTS("kshape-uncached", init_monomorphic, get_uncached);

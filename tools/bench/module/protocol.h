@@ -17,6 +17,7 @@ enum bench_verb {
 	BENCH_DELETE,
 	BENCH_CHURN,	/* delete the oldest key, and add this one */
 	BENCH_WALK,	/* visit the whole table; the key is unused */
+	BENCH_SEARCH,	/* find the index of the key's value */
 	BENCH_NOTHING,	/* enter the kernel and come back */
 	BENCH_VERBS
 };
@@ -37,6 +38,25 @@ static inline void bench_count(struct bench_tally *tally, __u64 value)
 static inline __u32 bench_value(__u64 key)
 {
 	return (key * 3 + 1) & 0x3fffffff;
+}
+
+#define BENCH_PROPERTY_COUNT 6
+
+/* The order of a record's properties in one of up to 720 shapes.  Shape 0 has them as they are. */
+static inline void bench_key_order(unsigned int shape, __u8 *order)
+{
+	unsigned int i;
+
+	for (i = 0; i < BENCH_PROPERTY_COUNT; i++)
+		order[i] = i;
+	for (i = 0; i < BENCH_PROPERTY_COUNT; i++) {
+		unsigned int left = BENCH_PROPERTY_COUNT - i, from = i + shape % left;
+		__u8 chosen = order[from];
+
+		order[from] = order[i];
+		order[i] = chosen;
+		shape /= left;
+	}
 }
 
 /* A key that is a word gives its place in the text above its length. */

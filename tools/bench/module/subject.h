@@ -44,7 +44,8 @@ struct bench_subject {
 
 extern const struct bench_subject bench_kshape_map, bench_kshape_words, bench_kshape_array,
 	bench_kshape_objects, bench_rhashtable, bench_rhashtable_rcu, bench_rhashtable_list,
-	bench_rhashtable_words, bench_rhashtable_objects, bench_xarray;
+	bench_rhashtable_words, bench_rhashtable_objects, bench_xarray, bench_structs,
+	bench_kshape_polymorphic, bench_kshape_megamorphic, bench_kshape_uncached;
 
 struct bench_name {
 	const char *bytes;
