@@ -1,38 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The quota, the cgroup's charge, and memory that must come back. */
 #include <signal.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
-#include "fixtures.h"
-
-/* A cgroup is charged ahead, 64 pages for each CPU, and for a test's own faults. */
-#define CHARGE_SLACK ((int64_t)MIB)
-
-static void write_to_cgroup(const char *file, const char *text)
-{
-	int fd = open(format(CGROUP "/%s", file), O_WRONLY);
-
-	CHECK_EQ(write(fd, text, strlen(text)), strlen(text));
-	CHECK_OK(close(fd));
-}
-
-static void enter_cgroup(void)
-{
-	CHECK_OK(mkdir(CGROUP, 0755));
-	write_to_cgroup("cgroup.procs", "0");
-}
-
-static int64_t cgroup_charge(void)
-{
-	int fd = open(CGROUP "/memory.current", O_RDONLY);
-	char text[32] = "";
-
-	CHECK(read_some(fd, text, sizeof(text) - 1) > 0);
-	CHECK_OK(close(fd));
-	return strtoll(text, NULL, 10);
-}
+#include "cgroup.h"
 
 static struct kshape_buffer *repeated(const struct kshape_buffer *element, uint32_t count)
 {
