@@ -99,7 +99,8 @@ static int write_group(struct transfer *transfer, unsigned int count, bool with_
 {
 	if (!with_keys)
 		return write_values(transfer, count);
-	if (copy_to_user(next_pair(transfer), transfer->entries, count * sizeof(struct kshape_pair)))
+	if (copy_to_user(next_pair(transfer), transfer->entries,
+			 count * sizeof(struct kshape_pair)))
 		return -EFAULT;
 	return 0;
 }
