@@ -121,11 +121,15 @@ static u64 run_optimised(struct kshape_scan *scan, struct kshape_stage *stage, u
 	kshape_run_batch(code, rows);
 	rows &= ~code->unfinished;
 	scan->work += code->work;
-	stage->calls += hweight64(rows);
-	stage->optimised_calls += hweight64(rows);
 	if (unlikely(code->deopt.reason))
 		kshape_function_deopt(code->function, version, code->deopt);
 	return rows;
+}
+
+static void count_optimised(struct kshape_stage *stage, u32 rows)
+{
+	stage->calls += rows;
+	stage->optimised_calls += rows;
 }
 
 static int run_baseline(struct kshape_scan *scan, struct kshape_stage *stage, u32 row)
@@ -207,6 +211,7 @@ static void load_batch(struct kshape_scan *scan)
 	if (!scan->where.code.function)
 		return;
 	decided = run_optimised(scan, &scan->where, scan->pending);
+	count_optimised(&scan->where, hweight64(decided));
 	scan->chosen = decided & scan->where.code.truthy;
 	scan->pending &= ~decided | scan->chosen;
 }
@@ -244,6 +249,8 @@ static int select_row(struct kshape_scan *scan, u32 row)
 	}
 	if (!(scan->selected & BIT_ULL(row)))
 		return run_baseline(scan, select, row);
+	/* Only now, since rows that a read section leaves over are run again. */
+	count_optimised(select, 1);
 	kshape_batch_result(&select->code, row, &scan->result);
 	return 0;
 }
