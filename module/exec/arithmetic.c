@@ -52,8 +52,10 @@ int kshape_arithmetic(u8 code, struct kshape_operation *operation)
 	struct integer a, b, result;
 
 	if (code == KSHAPE_BC_NEGATE) {
-		if (left.type == KSHAPE_DOUBLE || (left.type == KSHAPE_INT && !left.bits)) {
-			operation->result = kshape_double(left.bits ^ KSHAPE_SIGN);
+		u64 bits;
+
+		if (kshape_exact_double(left, &bits)) {
+			operation->result = kshape_double(bits ^ KSHAPE_SIGN);
 			return 0;
 		}
 		right = left;

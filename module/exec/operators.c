@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <kshape/object.h>
+
 #include "exec/operators.h"
 
 #define ELEMENT_WORK	16
@@ -22,6 +24,17 @@ static struct kshape_value type_of(struct kshape_value value)
 	if (value.type == KSHAPE_STRING)
 		return kshape_text("string");
 	return kshape_is_number(value) ? kshape_text("number") : kshape_text("object");
+}
+
+/* Return: Whether @box is a constant of @function, which may be NULL, or else not a store's. */
+bool kshape_is_foreign_box(const struct kshape_function *function, u64 box)
+{
+	u32 i;
+
+	for (i = 0; function && i < function->constant_count; i++)
+		if (function->constants[i] == box)
+			return true;
+	return box == kshape_cell_word(&undefined_name.cell);
 }
 
 static bool is_named(struct kshape_value key, const char *name)
@@ -67,6 +80,18 @@ static struct kshape_value keyed_property(struct kshape_site *site, struct kshap
 	return kshape_site_get_key(site, holder.container, key);
 }
 
+/* Each prototype may have to be searched for a name that the object lacks. */
+static noinline void count_prototypes(struct kshape_container *object, struct kshape_value key,
+				      u64 *work)
+{
+	struct kshape_value own;
+
+	if (kshape_object_own(object, key, &own) >= 0)
+		return;
+	while (*work <= KSHAPE_WORK_MAX && (object = kshape_object_prototype(object)))
+		*work += ELEMENT_WORK + key.len;
+}
+
 static int read_property(struct kshape_function *function, u32 at, struct kshape_value holder,
 			 struct kshape_value key, struct kshape_operation *operation)
 {
@@ -76,11 +101,16 @@ static int read_property(struct kshape_function *function, u32 at, struct kshape
 	if (kshape_is_nullish(holder) ? function->strict :
 	    code == KSHAPE_BC_IN && !kshape_is_container_type(holder.type))
 		return KSHAPE_FAULT_TYPES;
+	operation->work += key.len;
+	if (holder.type == KSHAPE_OBJECT &&
+	    kshape_view_prototype(kshape_object_view(kshape_as_object(holder.container))))
+		count_prototypes(holder.container, key, &operation->work);
+	if (operation->work > KSHAPE_WORK_MAX)
+		return KSHAPE_FAULT_WORK;
 	if (code == KSHAPE_BC_GET && holder.type == KSHAPE_OBJECT)
 		value = kshape_site_get(function->sites[at], holder.container);
 	else
 		value = keyed_property(function->sites[at], holder, key);
-	operation->work += key.len;
 	if (code == KSHAPE_BC_IN)
 		operation->result = kshape_bool(!kshape_is_absent(value));
 	else
@@ -145,6 +175,8 @@ static int call_method(const struct kshape_function *function, u8 code,
 	if (code == KSHAPE_BC_INCLUDES)
 		return string_includes(operation);
 	operation->work += min(a->len, b->len);
+	if (operation->work > KSHAPE_WORK_MAX)
+		return KSHAPE_FAULT_WORK;
 	operation->result = kshape_bool(a->len >= b->len &&
 					!memcmp(kshape_bytes(a), kshape_bytes(b), b->len));
 	return 0;
@@ -156,6 +188,8 @@ static int compare(u8 code, struct kshape_operation *operation)
 	int order;
 
 	operation->work += min(a.len, b.len);
+	if (operation->work > KSHAPE_WORK_MAX)
+		return KSHAPE_FAULT_WORK;
 	if (!kshape_is_ordering(code)) {
 		operation->result = kshape_bool((kshape_equal(a, b) && !kshape_is_nan(a)) ==
 						(code == KSHAPE_BC_EQ));
@@ -167,11 +201,12 @@ static int compare(u8 code, struct kshape_operation *operation)
 	return order == KSHAPE_INCOMPARABLE ? KSHAPE_FAULT_TYPES : 0;
 }
 
-/* For any instruction that sets a register. */
+/* For any instruction that sets a register.  Whichever adds work checks the limit. */
 int kshape_operate(struct kshape_function *function, u32 at, struct kshape_operation *operation)
 {
 	u8 code = function->code[at].code;
 
+	/* In a batch, earlier rows may have passed the limit. */
 	if (operation->work > KSHAPE_WORK_MAX)
 		return KSHAPE_FAULT_WORK;
 	if (code == KSHAPE_BC_GET || code == KSHAPE_BC_INDEX)

@@ -21,6 +21,7 @@ struct kshape_operation {
 int kshape_operate(struct kshape_function *function, u32 at, struct kshape_operation *operation);
 int kshape_arithmetic(u8 code, struct kshape_operation *operation);
 
+bool kshape_is_foreign_box(const struct kshape_function *function, u64 box);
 int kshape_order(struct kshape_value a, struct kshape_value b);
 
 static __always_inline bool kshape_is_nullish(struct kshape_value value)

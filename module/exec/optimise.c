@@ -5,6 +5,12 @@
 
 #include "exec/tiers.h"
 
+/*
+ * Only generic steps count their work.  A batch starts with enough to cover one row's other
+ * steps, so that it passes the limit whenever the baseline would.  That holds for short names.
+ */
+#define FIELD_NAME_MAX (KSHAPE_BATCH - 1)
+
 int kshape_code_init(struct kshape_code *code, struct kshape_function *function, bool truth_only)
 {
 	u32 columns = function->register_count + function->constant_count, at;
@@ -47,7 +53,7 @@ void kshape_plan_step(struct kshape_function *function, u32 at, bool guards, str
 
 	*step = (struct kshape_step){ .kind = KSHAPE_STEP_GENERIC };
 	guards &= !(seen & KSHAPE_SAW_OTHER);
-	if (code == KSHAPE_BC_GET && guards)
+	if (code == KSHAPE_BC_GET && guards && function->sites[at]->name.len <= FIELD_NAME_MAX)
 		step->kind = plan_field(function->sites[at], step);
 	else if (kshape_is_ordering(code) && guards && seen)
 		step->kind = seen == KSHAPE_SAW_INT ? KSHAPE_STEP_INTEGER_COMPARE :

@@ -13,6 +13,7 @@
 struct harvest {
 	struct kshape_builder builder;
 	struct kshape_vector *rows;	/* if set, gets each result's row */
+	struct kshape_value *alone;	/* if set, gets the one result, unless that is a literal */
 	u32 count;
 	struct kshape_value items[HELD_MAX];
 };
@@ -25,11 +26,32 @@ static int finish(struct kshape_scan *scan, struct kshape_query *query, int err)
 	return err;
 }
 
+/*
+ * Give the caller a value whose lender is held.  What the store has already takes none of
+ * its room; but a function's constant is copied, since the result must outlast it.
+ */
+static int hand_over(struct kshape_scan *scan, struct kshape_value value, struct kshape_value *result)
+{
+	u64 word = kshape_lender(value);
+	int err;
+
+	if (!kshape_is_foreign_box(scan->select.code.function, word)) {
+		kshape_word_hold(word);
+		*result = value;
+		return 0;
+	}
+	err = kshape_pack(scan->store, value, &word);
+	*result = err ? kshape_absent() : kshape_unpack(word);
+	return err;
+}
+
 /* Takes over what lends @item, even after @err. */
 static int build_item(struct kshape_builder *builder, struct kshape_value item, int err)
 {
 	u64 lender = kshape_lender(item);
 
+	if (kshape_to_container(item) && refcount_read(&item.container->cell.refs) > KSHAPE_SHARES_MAX)
+		err = err ?: -EOVERFLOW;
 	if (!err && kshape_to_container(item))
 		return kshape_builder_add_box(builder, lender);
 	if (!err && kshape_is_container_type(item.type))
@@ -63,13 +85,19 @@ static int harvest_section(struct kshape_scan *scan, struct harvest *harvest)
 			((u32 *)rows->items)[rows->count++] = scan->row;
 	}
 	kshape_scan_unlock(scan);
+	if (harvest->alone && harvest->count == 1) {
+		err = hand_over(scan, harvest->items[0], harvest->alone);
+		kshape_drop(scan->store, kshape_lender(harvest->items[0]));
+		return err;
+	}
 	for (i = 0; i < harvest->count; i++)
 		err = build_item(&harvest->builder, harvest->items[i], err);
 	return err ?: ret > 0 ? -EAGAIN : ret;
 }
 
-/* Build every result, in an array or else alone.  *@word is the hole if that leaves nothing. */
-static int build(struct kshape_scan *scan, bool as_array, struct kshape_vector *rows, u64 *word)
+/* Build every result, in an array or else @alone.  *@word is the hole if nothing is built. */
+static int build(struct kshape_scan *scan, struct kshape_value *alone, struct kshape_vector *rows,
+		 u64 *word)
 {
 	struct harvest *harvest = kvmalloc(sizeof(*harvest), GFP_KERNEL_ACCOUNT);
 	int err = -EAGAIN;
@@ -79,26 +107,17 @@ static int build(struct kshape_scan *scan, bool as_array, struct kshape_vector *
 	harvest->builder = (struct kshape_builder){ .store = scan->store,
 						    .depth_max = KSHAPE_LITERAL_DEPTH_MAX + 1 };
 	harvest->rows = rows;
-	if (as_array)
+	harvest->alone = alone;
+	if (!alone)
 		err = kshape_builder_open(&harvest->builder, KSHAPE_ARRAY) ?: err;
 	while (err == -EAGAIN)
 		err = kshape_yield() ?: harvest_section(scan, harvest);
-	if (as_array && !err)
+	if (!alone && !err)
 		err = kshape_builder_close(&harvest->builder);
 	*word = kshape_builder_finish(&harvest->builder,
 				      !err && kshape_builder_done(&harvest->builder));
 	kvfree(harvest);
 	return err;
-}
-
-/* Takes over @word.  A value holds only what lends it, which a number does not need. */
-static struct kshape_value as_held(struct kshape_store *store, u64 word)
-{
-	struct kshape_value value = kshape_unpack(word);
-
-	if (kshape_lender(value) == KSHAPE_HOLE)
-		kshape_drop(store, word);
-	return value;
 }
 
 /* Ends the scan, or takes an error pointer. */
@@ -111,8 +130,10 @@ static int first_result(struct kshape_scan *scan, struct kshape_query *query,
 	if (IS_ERR(scan))
 		return PTR_ERR(scan);
 	scan->limit = 1;
-	err = build(scan, false, NULL, &word);
-	*result = as_held(scan->store, word);
+	*result = kshape_absent();
+	err = build(scan, result, NULL, &word);
+	if (word != KSHAPE_HOLE)
+		*result = kshape_unpack(word);
 	return finish(scan, query, err);
 }
 
@@ -124,7 +145,8 @@ static int first_result(struct kshape_scan *scan, struct kshape_query *query,
  *
  * Context: Process context.  May sleep.  Takes no lock on @source.
  * Return: 0; -EDOM with @query->fault; -EXDEV for a function of another store;
- * -EOPNOTSUPP for a weak collection; -EDQUOT, -ENOMEM, or -EINTR if the task is killed.
+ * -EOPNOTSUPP for a weak collection; -EDQUOT, -EOVERFLOW, -ENOMEM, or -EINTR if the task
+ * is killed.
  */
 int kshape_query_find(struct kshape_container *source, struct kshape_query *query,
 		      struct kshape_value *result)
@@ -216,7 +238,7 @@ struct kshape_container *kshape_query_collect(struct kshape_container *source,
 		return ERR_CAST(scan);
 	if (!query->where && !query->limit)
 		kshape_array_info(source, &info);
-	err = finish(scan, query, build(scan, true, info.holes ? &rows : NULL, &word));
+	err = finish(scan, query, build(scan, NULL, info.holes ? &rows : NULL, &word));
 	results = kshape_to_container(kshape_unpack(word));
 	array = ERR_PTR(err) ?: info.holes ? scatter(store, results, &rows, info.length) : results;
 	if (array != results)
@@ -279,7 +301,7 @@ static int extreme(struct kshape_container *source, struct kshape_query *query, 
 	struct kshape_store *store = kshape_store_of(source);
 	struct kshape_scan *scan = kshape_scan_create(store, source, query);
 	struct kshape_value best = kshape_absent();
-	u64 pin = KSHAPE_HOLE, word = KSHAPE_HOLE;
+	u64 pin = KSHAPE_HOLE;
 	int ret;
 
 	if (IS_ERR(scan))
@@ -295,10 +317,8 @@ static int extreme(struct kshape_container *source, struct kshape_query *query, 
 		kshape_drop(store, older);
 	} while (ret == -EAGAIN && !(ret = kshape_yield()));
 
-	/* A string may be a function's constant, which the result must outlast. */
-	if (!ret && kshape_is_long_string(best))
-		ret = kshape_pack(store, best, &word);
-	*result = ret ? kshape_absent() : word ? kshape_unpack(word) : best;
+	*result = kshape_absent();
+	ret = ret ?: hand_over(scan, best, result);
 	kshape_drop(store, pin);
 	return finish(scan, query, ret);
 }
