@@ -162,7 +162,8 @@ int kshape_op_query(struct kshape_request *request)
 	int err = op->reserved ? -EINVAL : PTR_ERR_OR_ZERO(where) ?: PTR_ERR_OR_ZERO(select);
 
 	/* A literal that is found becomes a container, which a reader may not make. */
-	if (!err && op->op.code == KSHAPE_OP_FIND && !request->client->writable && has_literal(select))
+	if (!err && op->op.code == KSHAPE_OP_FIND && !request->client->writable &&
+	    has_literal(select))
 		err = -EROFS;
 	err = err ?: run_query(request, &query);
 	if (query.fault.reason && op->fault &&

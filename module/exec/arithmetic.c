@@ -85,7 +85,7 @@ static int order_numbers(struct kshape_value a, struct kshape_value b)
 		return SIGN_OF_DIFFERENCE(a.integer, b.integer);
 	order = SIGN_OF_DIFFERENCE(kshape_double_rank(kshape_to_float64(a)),
 				   kshape_double_rank(kshape_to_float64(b)));
-	/* Types differ and yet round to one double only at 2^63 and 2^64, where later ones are larger. */
+	/* Two types round to one double only at 2^63 and 2^64, where the later is larger. */
 	return order ?: SIGN_OF_DIFFERENCE(a.type, b.type);
 }
 

@@ -26,7 +26,8 @@ static bool takes_jump(u8 code, struct kshape_value value)
 {
 	if (code == KSHAPE_BC_JUMP_TRUE || code == KSHAPE_BC_JUMP_FALSE)
 		return kshape_is_truthy(value) == (code == KSHAPE_BC_JUMP_TRUE);
-	return code == KSHAPE_BC_JUMP || kshape_is_nullish(value) == (code == KSHAPE_BC_JUMP_NULLISH);
+	return code == KSHAPE_BC_JUMP ||
+	       kshape_is_nullish(value) == (code == KSHAPE_BC_JUMP_NULLISH);
 }
 
 /* The modulus changes nothing that was verified, but bounds what is done speculatively. */

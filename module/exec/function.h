@@ -48,7 +48,8 @@ static inline bool kshape_is_constant(u8 operand)
 	return operand >= KSHAPE_CONSTANT;
 }
 
-static inline struct kshape_value kshape_constant(const struct kshape_function *function, u8 operand)
+static inline struct kshape_value kshape_constant(const struct kshape_function *function,
+						  u8 operand)
 {
 	return kshape_unpack(function->constants[operand - KSHAPE_CONSTANT]);
 }
@@ -69,7 +70,8 @@ static inline void kshape_feedback(struct kshape_function *function, u32 at, u8 
 /* function.c */
 struct kshape_function *kshape_function_next(struct kshape_store *store, unsigned long *id);
 u32 kshape_function_tally(struct kshape_function *function, u64 calls, u64 optimised_calls);
-void kshape_function_deopt(struct kshape_function *function, u32 version, struct kshape_deopt deopt);
+void kshape_function_deopt(struct kshape_function *function, u32 version,
+			   struct kshape_deopt deopt);
 const char *kshape_deopt_name(enum kshape_deopt_reason reason);
 
 /* verify.c */

@@ -43,11 +43,13 @@ static enum kshape_step_kind plan_field(const struct kshape_site *site, struct k
 	/* No shape, and no body, has this id. */
 	for (way = step->ways; way < KSHAPE_SITE_WAYS; way++)
 		step->shapes[way] = U64_MAX;
-	return step->ways && !READ_ONCE(site->megamorphic) ? KSHAPE_STEP_FIELD : KSHAPE_STEP_GENERIC;
+	return step->ways && !READ_ONCE(site->megamorphic) ? KSHAPE_STEP_FIELD :
+	       KSHAPE_STEP_GENERIC;
 }
 
 /* An instruction that has never run gets a generic step, which needs no guard. */
-void kshape_plan_step(struct kshape_function *function, u32 at, bool guards, struct kshape_step *step)
+void kshape_plan_step(struct kshape_function *function, u32 at, bool guards,
+		      struct kshape_step *step)
 {
 	u8 code = function->code[at].code, seen = READ_ONCE(function->feedback[at]);
 

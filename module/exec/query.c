@@ -30,7 +30,8 @@ static int finish(struct kshape_scan *scan, struct kshape_query *query, int err)
  * Give the caller a value whose lender is held.  What the store has already takes none of
  * its room; but a function's constant is copied, since the result must outlast it.
  */
-static int hand_over(struct kshape_scan *scan, struct kshape_value value, struct kshape_value *result)
+static int hand_over(struct kshape_scan *scan, struct kshape_value value,
+		     struct kshape_value *result)
 {
 	u64 word = kshape_lender(value);
 	int err;
@@ -50,7 +51,8 @@ static int build_item(struct kshape_builder *builder, struct kshape_value item, 
 {
 	u64 lender = kshape_lender(item);
 
-	if (kshape_to_container(item) && refcount_read(&item.container->cell.refs) > KSHAPE_SHARES_MAX)
+	if (kshape_to_container(item) &&
+	    refcount_read(&item.container->cell.refs) > KSHAPE_SHARES_MAX)
 		err = err ?: -EOVERFLOW;
 	if (!err && kshape_to_container(item))
 		return kshape_builder_add_box(builder, lender);
@@ -151,7 +153,9 @@ static int first_result(struct kshape_scan *scan, struct kshape_query *query,
 int kshape_query_find(struct kshape_container *source, struct kshape_query *query,
 		      struct kshape_value *result)
 {
-	return first_result(kshape_scan_create(kshape_store_of(source), source, query), query, result);
+	struct kshape_scan *scan = kshape_scan_create(kshape_store_of(source), source, query);
+
+	return first_result(scan, query, result);
 }
 EXPORT_SYMBOL_GPL(kshape_query_find);
 
@@ -177,11 +181,12 @@ int kshape_query_call(struct kshape_query *query, struct kshape_value value,
 		return -EINVAL;
 	/* A scan expects what a store lends. */
 	store = query->select->store;
-	scan = ERR_PTR(kshape_pack(store, value, &value_word) ?: kshape_pack(store, key, &key_word)) ?:
-	       kshape_scan_create(store, NULL, query);
+	err = kshape_pack(store, value, &value_word) ?: kshape_pack(store, key, &key_word);
+	scan = ERR_PTR(err) ?: kshape_scan_create(store, NULL, query);
 	if (!IS_ERR(scan))
-		kshape_scan_one_row(scan, (struct kshape_entry){ kshape_unpack(key_word),
-								 kshape_unpack(value_word) });
+		kshape_scan_one_row(scan, (struct kshape_entry){
+			kshape_unpack(key_word), kshape_unpack(value_word)
+		});
 	err = first_result(scan, query, result);
 	kshape_drop(store, value_word);
 	kshape_drop(store, key_word);
@@ -190,7 +195,8 @@ int kshape_query_call(struct kshape_query *query, struct kshape_value value,
 EXPORT_SYMBOL_GPL(kshape_query_call);
 
 /* Put each of @results at the index of its row, in a new array of @length. */
-static struct kshape_container *scatter(struct kshape_store *store, struct kshape_container *results,
+static struct kshape_container *scatter(struct kshape_store *store,
+					struct kshape_container *results,
 					const struct kshape_vector *rows, u32 length)
 {
 	struct kshape_container *array = kshape_array_new(store, length);
@@ -286,8 +292,10 @@ static int consider(struct kshape_scan *scan, struct kshape_value *best, int wan
 	order = kshape_order(value, kshape_is_absent(*best) ? value : *best);
 	scan->work += value.len;
 	if (order == KSHAPE_INCOMPARABLE) {
-		scan->fault = (struct kshape_fault){ scan->row, KSHAPE_FAULT_TYPES, KSHAPE_IN_EXTREME,
-						     .a = value.type, .b = best->type };
+		scan->fault = (struct kshape_fault){
+			.row = scan->row, .reason = KSHAPE_FAULT_TYPES, .place = KSHAPE_IN_EXTREME,
+			.a = value.type, .b = best->type,
+		};
 		return -EDOM;
 	}
 	if (order == wanted || kshape_is_absent(*best))

@@ -83,7 +83,8 @@ struct kshape_code {
 int kshape_code_init(struct kshape_code *code, struct kshape_function *function,
 		     bool truth_only);
 void kshape_code_free(struct kshape_code *code);
-void kshape_plan_step(struct kshape_function *function, u32 at, bool guards, struct kshape_step *step);
+void kshape_plan_step(struct kshape_function *function, u32 at, bool guards,
+		      struct kshape_step *step);
 void kshape_code_compile(struct kshape_code *code, u32 version);
 const char *kshape_step_name(enum kshape_step_kind kind);
 

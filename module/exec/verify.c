@@ -51,7 +51,8 @@ static bool may_read(struct kshape_function *function, struct state state, u8 op
 
 static bool is_name(const struct kshape_function *function, u8 operand)
 {
-	return kshape_is_constant(operand) && kshape_constant(function, operand).type == KSHAPE_STRING;
+	return kshape_is_constant(operand) &&
+	       kshape_constant(function, operand).type == KSHAPE_STRING;
 }
 
 static bool operands_are_valid(struct kshape_function *function, u32 at, struct state state)

@@ -8,7 +8,8 @@
 #include "records.h"
 #include "system.h"
 
-#define NODE_SCRIPT "tools/bench/peer-node.js"
+#define NODE_SCRIPT	"tools/bench/peer-node.js"
+#define JQ_IDS		".[] | select(.age > 30 and .country == \"KR\") | .id"
 
 static struct sample run_node(const char *job, const char *path, const char *detail)
 {
@@ -43,15 +44,14 @@ struct sample time_node_search(struct side *side)
 /* Its first line marks the end of parsing, which is not timed, and stands in for the cost. */
 struct sample time_jq_filter(struct side *side)
 {
-	struct output output = run_jq(side, "0, ([.[] | select(.age > 30 and .country == \"KR\")"
-					    " | .id] | length, add), empty");
+	struct output output = run_jq(side, "0, ([" JQ_IDS "] | length, add), empty");
 	struct sample sample = parse_sample(output.text);
 
 	sample.cost = (double)(output.last_byte - output.first_byte) / (double)side->trial->size;
 	return sample;
 }
 
-static sqlite3 *database;
+static struct sqlite3 *database;
 
 static void expect(int status, int wanted)
 {

@@ -34,7 +34,8 @@ struct record next_record(uint64_t *random)
 		.age = 18 + (uint16_t)bits % 62,
 		.country = countries[(bits >> 16) % ARRAY_SIZE(countries)],
 		/* It ends in an odd digit, so every printer spells it the same way. */
-		.hundredths = (uint16_t)(bits >> 24) % 100 * 100 + ((uint16_t)(bits >> 40) % 100 | 1),
+		.hundredths = (uint16_t)(bits >> 24) % 100 * 100 +
+			((uint16_t)(bits >> 40) % 100 | 1),
 		.active = bits >> 63,
 	};
 }

@@ -17,7 +17,8 @@ static const struct bench_subject *const subjects[] = {
 	&bench_kshape_words,	&bench_rhashtable_words,
 	&bench_kshape_array,	&bench_xarray,
 	&bench_kshape_objects,	&bench_rhashtable_objects,
-	&bench_kshape_polymorphic, &bench_kshape_megamorphic, &bench_kshape_uncached, &bench_structs,
+	&bench_kshape_polymorphic, &bench_kshape_megamorphic, &bench_kshape_uncached,
+	&bench_structs,
 };
 
 /* The tables of one descriptor. */
