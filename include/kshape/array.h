@@ -27,7 +27,8 @@ struct kshape_value __kshape_array_at(struct kshape_container *array, u64 index)
  * Context: Any context but NMI, under rcu_read_lock().  Takes no lock.
  * Return: As from kshape_get().
  */
-static __always_inline struct kshape_value kshape_array_at(struct kshape_container *array, u64 index)
+static __always_inline struct kshape_value kshape_array_at(struct kshape_container *array,
+							   u64 index)
 {
 	const struct kshape_elements *elements;
 	union kshape_window window;

@@ -145,8 +145,9 @@ static __always_inline bool kshape_is_array(const struct kshape_container *conta
 
 static __always_inline struct kshape_elements *__kshape_elements(struct kshape_container *array)
 {
-	return rcu_dereference_check(container_of(array, struct kshape_array_head, container)->elements,
-				     rcu_read_lock_any_held());
+	struct kshape_array_head *head = container_of(array, struct kshape_array_head, container);
+
+	return rcu_dereference_check(head->elements, rcu_read_lock_any_held());
 }
 
 #endif /* _KSHAPE_LAYOUT_H */

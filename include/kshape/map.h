@@ -31,7 +31,8 @@ static __always_inline struct kshape_value kshape_map_get(struct kshape_containe
 	if (unlikely(key.type != KSHAPE_STRING || key.len > KSHAPE_KEY_MAX || hasher->siphash))
 		return __kshape_map_get(map, key);
 	if (key.len <= KSHAPE_INLINE_MAX)
-		return kshape_table_get(table, kshape_probe_word(hasher, key.bits, key.len, key.len));
+		return kshape_table_get(table,
+					kshape_probe_word(hasher, key.bits, key.len, key.len));
 	return kshape_table_get(table, kshape_probe_bytes(hasher, key.bytes, key.len));
 }
 

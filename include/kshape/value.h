@@ -48,7 +48,8 @@ struct kshape_value {
 /* Writing both halves at once keeps the compiler from carrying them apart and merging them. */
 static __always_inline struct kshape_value __kshape_sized(u32 type, u64 bits, u32 len)
 {
-	u64 both = IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? (u64)type << 32 | len : (u64)len << 32 | type;
+	u64 both =
+		IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? (u64)type << 32 | len : (u64)len << 32 | type;
 
 	return (struct kshape_value){ .bits = bits, .both = both };
 }
@@ -120,7 +121,8 @@ static __always_inline u64 __kshape_chars(const u8 *bytes, size_t len)
 static __always_inline struct kshape_value kshape_string(const void *bytes, size_t len)
 {
 	return __kshape_sized(KSHAPE_STRING,
-			      len <= KSHAPE_INLINE_MAX ? __kshape_chars(bytes, len) : (unsigned long)bytes,
+			      len <= KSHAPE_INLINE_MAX ? __kshape_chars(bytes, len) :
+							 (unsigned long)bytes,
 			      min_t(size_t, len, U32_MAX));
 }
 

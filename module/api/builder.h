@@ -13,7 +13,7 @@ struct kshape_builder {
 	struct kshape_store *store;
 	u32 depth_max;
 	struct kshape_vector levels;	/* the open containers, outermost first */
-	struct kshape_vector words;	/* the contents of open arrays and objects, then the result */
+	struct kshape_vector words;	/* of open arrays and objects; at last, the result */
 };
 
 /* Each gives -EBADMSG for an item that cannot come next. */

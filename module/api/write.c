@@ -73,7 +73,8 @@ int kshape_set_many(struct kshape_container *container, const struct kshape_entr
 
 	while (at < count && !err) {
 		if (is_map)
-			run = kshape_map_set_run(kshape_as_map(container), entries + at, count - at);
+			run = kshape_map_set_run(kshape_as_map(container), entries + at,
+						 count - at);
 		if (!run)
 			err = kshape_set(container, entries[at].key, entries[at].value);
 		if (!err)

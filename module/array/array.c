@@ -4,7 +4,8 @@
 #include "array/buffer.h"
 
 static_assert(offsetof(struct kshape_array, dead_link) == KSHAPE_DEAD_LINK_OFFSET);
-static_assert(offsetof(struct kshape_array, elements) == offsetof(struct kshape_array_head, elements));
+static_assert(offsetof(struct kshape_array, elements) ==
+	      offsetof(struct kshape_array_head, elements));
 
 static struct kshape_elements *private_elements(struct kshape_container *container)
 {

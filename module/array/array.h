@@ -14,10 +14,9 @@ struct kshape_array {
 	struct kshape_elements __rcu *elements;
 	union {
 		u64 dead_link;
-		/* A quick write needs only this, if nobody has the mutex. */
 		struct {
-			spinlock_t quick_lock;
-			bool locked;	/* set under quick_lock */
+			spinlock_t quick_lock;	/* all that a quick write needs, unless locked */
+			bool locked;		/* set under quick_lock */
 		};
 	};
 	struct kshape_store *store;
@@ -104,7 +103,8 @@ static __always_inline struct kshape_value kshape_array_get(struct kshape_array 
 							    struct kshape_value key)
 {
 	key = kshape_unsign_zero(key);
-	return key.type == KSHAPE_INT ? kshape_array_at(&array->container, key.bits) : kshape_absent();
+	return key.type == KSHAPE_INT ? kshape_array_at(&array->container, key.bits) :
+					kshape_absent();
 }
 
 #endif

@@ -59,7 +59,8 @@ static __always_inline bool store_quickly(struct kshape_array *array, bool push,
 	spin_lock(&array->quick_lock);
 	/* Pairs with the release in kshape_array_unlock(). */
 	done = !smp_load_acquire(&array->locked) &&
-	       store_in_place(array, push ? kshape_locked_elements(array)->window.length : index, value);
+	       store_in_place(array, push ? kshape_locked_elements(array)->window.length : index,
+			      value);
 	spin_unlock(&array->quick_lock);
 	return done;
 }

@@ -84,7 +84,8 @@ struct kshape_container *kshape_new(struct kshape_store *store, u32 type)
 {
 	if (!kshape_is_container_type(type))
 		return ERR_PTR(-EINVAL);
-	return kshape_types[array_index_nospec(type, ARRAY_SIZE(kshape_types))]->create(store, type);
+	type = array_index_nospec(type, KSHAPE_TYPES);
+	return kshape_types[type]->create(store, type);
 }
 EXPORT_SYMBOL_GPL(kshape_new);
 

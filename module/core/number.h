@@ -36,7 +36,8 @@ static inline enum kshape_representation kshape_representation_of(struct kshape_
 
 	if (kshape_is_smi(value))
 		return KSHAPE_REPRESENT_SMI;
-	return kshape_exact_double(value, &bits) ? KSHAPE_REPRESENT_DOUBLE : KSHAPE_REPRESENT_TAGGED;
+	return kshape_exact_double(value, &bits) ? KSHAPE_REPRESENT_DOUBLE :
+						   KSHAPE_REPRESENT_TAGGED;
 }
 
 /* convert.c: JavaScript's conversions of a number, which may lose something. */

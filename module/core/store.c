@@ -162,7 +162,7 @@ static u64 census_sum(long __percpu *count)
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		sum += data_race(*per_cpu_ptr(count, cpu));
+		sum += data_race(*per_cpu_ptr(count, cpu));	/* only a figure to show */
 	return max(sum, 0L);
 }
 

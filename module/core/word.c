@@ -64,6 +64,18 @@ static struct kshape_cell *box_number(struct kshape_store *store, struct kshape_
 	return &number->cell;
 }
 
+static struct kshape_cell *share_container(struct kshape_store *store,
+					   struct kshape_container *container)
+{
+	if (!container)
+		return ERR_PTR(-EINVAL);
+	if (kshape_store_of(container) != store)
+		return ERR_PTR(-EXDEV);
+	if (kshape_word_share(kshape_cell_word(&container->cell), 1))
+		return ERR_PTR(-EOVERFLOW);
+	return &container->cell;
+}
+
 int kshape_pack_cell(struct kshape_store *store, struct kshape_value value, u64 *word)
 {
 	struct kshape_cell *cell;
@@ -74,12 +86,8 @@ int kshape_pack_cell(struct kshape_store *store, struct kshape_value value, u64 
 		cell = box_number(store, value);
 	else if (value.type == KSHAPE_BOX)
 		cell = kshape_word_cell(kshape_word_hold(value.bits));
-	else if (!kshape_to_container(value))
-		return -EINVAL;
-	else if (kshape_store_of(value.container) != store)
-		return -EXDEV;
 	else
-		cell = ERR_PTR(kshape_word_share(value.bits, 1)) ?: &value.container->cell;
+		cell = share_container(store, kshape_to_container(value));
 	if (IS_ERR(cell))
 		return PTR_ERR(cell);
 	*word = kshape_cell_word(cell);

@@ -10,7 +10,7 @@
 #define KSHAPE_WORD_DOUBLE	2
 #define KSHAPE_WORD_STRING	3
 #define KSHAPE_WORD_ODDBALL	7
-#define KSHAPE_SHARES_MAX	(1U << 29)
+#define KSHAPE_SHARES_MAX	BIT(29)
 
 /*
  * With its sign rotated to the bottom and this taken from its exponent, a double

@@ -93,7 +93,9 @@ void kshape_describe_property(struct kshape_report *report, const struct kshape_
 		kshape_report_label(report, "attributes", 10, "-");
 		kshape_report_label(report, "representation", 14, "-");
 		kshape_report_label(report, "name", 0,
-				    !shape->parent ? "{}" : shape->closed ? "nonextensible" : label);
+				    !shape->parent ? "{}" :
+				    shape->closed  ? "nonextensible" :
+						     label);
 		return;
 	}
 	snprintf(label, sizeof(label), "%c%c%c", attributes & KSHAPE_NONWRITABLE ? '-' : 'w',
@@ -194,8 +196,10 @@ static void describe_fields(struct kshape_report *report, const struct kshape_sh
 				 kshape_representation_name(READ_ONCE(owner->representation)),
 				 offset + 1 < shape->count ? ", " : "");
 	}
-	len += scnprintf(text + len, sizeof(text) - len, "%s}", offset < shape->count ? KSHAPE_ELLIPSIS : "");
-	report->write(report, &(struct kshape_field){ "fields", kshape_string(text, len), 0, true });
+	len += scnprintf(text + len, sizeof(text) - len, "%s}",
+			 offset < shape->count ? KSHAPE_ELLIPSIS : "");
+	report->write(report,
+		      &(struct kshape_field){ "fields", kshape_string(text, len), 0, true });
 }
 
 static void describe_shape(struct kshape_report *report, struct kshape_object *object,

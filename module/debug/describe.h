@@ -22,7 +22,8 @@ void kshape_describe_site(struct kshape_report *report, const struct kshape_site
 void kshape_describe_event(struct kshape_report *report, u64 number,
 			   const struct kshape_event *event);
 void kshape_describe_function_row(struct kshape_report *report,
-				  const struct kshape_function_info *info, struct kshape_value source);
+				  const struct kshape_function_info *info,
+				  struct kshape_value source);
 void kshape_describe_function(struct kshape_report *report, struct kshape_function *function);
 int kshape_describe_value(struct kshape_report *report, struct kshape_store *store,
 			  struct kshape_value value, bool with_chains);

@@ -13,7 +13,8 @@ static void describe_tier(struct kshape_report *report, const struct kshape_func
 
 /* On one line, where each deopt is "reason@instruction". */
 void kshape_describe_function_row(struct kshape_report *report,
-				  const struct kshape_function_info *info, struct kshape_value source)
+				  const struct kshape_function_info *info,
+				  struct kshape_value source)
 {
 	char label[32];
 	u32 i;

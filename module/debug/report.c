@@ -77,7 +77,7 @@ static void format_double(char *text, size_t size, u64 bits)
 	else if ((bits & ~KSHAPE_SIGN) == KSHAPE_INFINITY)
 		snprintf(text, size, "%sInfinity", sign);
 	else
-		snprintf(text, size, "%s0x%d.%013llxp%+d", sign, !!exponent,
+		snprintf(text, size, "%s0x%x.%013llxp%+d", sign, !!exponent,
 			 bits & GENMASK_ULL(KSHAPE_FRACTION_BITS - 1, 0),
 			 max(exponent, 1) - KSHAPE_EXPONENT_BIAS);
 }

@@ -124,7 +124,8 @@ static u64 export_begin(struct kshape_outbox *outbox, struct kshape_value *value
 
 	if (value->type == KSHAPE_STRING) {
 		if (value->len <= DIRECT_COPY_MAX &&
-		    !copy_to_user_nofault(u64_to_user_ptr(outbox->buffer), value->bytes, value->len))
+		    !copy_to_user_nofault(u64_to_user_ptr(outbox->buffer), value->bytes,
+					  value->len))
 			lender = KSHAPE_HOLE;
 		value->bits = outbox->buffer;
 		outbox->buffer += value->len;

@@ -52,8 +52,9 @@ int kshape_import_owned(struct kshape_client *client, struct kshape_value *value
 static __always_inline int kshape_import_plain(struct kshape_value *value)
 {
 	if (likely(kshape_is_integer(*value) && !value->len)) {
-		*value = __kshape_value(KSHAPE_INT + ((value->type - KSHAPE_INT) & value->bits >> 63),
-					value->bits);
+		u64 is_large = (value->type - KSHAPE_INT) & value->bits >> 63;
+
+		*value = __kshape_value(KSHAPE_INT + is_large, value->bits);
 		return 0;
 	}
 	return __kshape_import_plain(value);

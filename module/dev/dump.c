@@ -24,7 +24,7 @@ struct pending {
 	struct kshape_cursor cursor;	/* in a container; in a long string, next is an offset */
 	u32 holes;			/* to write first, as undefined */
 	bool begun;
-	u32 outer;			/* in a container that has begun, the dump's inner before it */
+	u32 outer;			/* once it has begun, the dump's inner before it */
 	u64 pins[2];			/* the last section's, and a place for this one's */
 };
 
@@ -211,7 +211,7 @@ static int dump_fill(struct kshape_stream *stream)
 
 	rcu_read_lock();
 	for (steps = 0; steps < STEPS_MAX && state > 0 && has_step_room(dump) &&
-			stream->limit - stream->end >= ITEM_ROOM; steps++)
+	     stream->limit - stream->end >= ITEM_ROOM; steps++)
 		state = dump->count ? step(dump) ?: 1 : next_result(dump);
 	pin(dump);
 	if (dump->scan)

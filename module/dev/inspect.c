@@ -70,7 +70,8 @@ struct kshape_stream *kshape_inspect(struct kshape_store *store, struct kshape_v
 
 	if (!inspection)
 		return ERR_PTR(-ENOMEM);
-	return end(inspection, kshape_describe_value(&inspection->report, store, value, with_chains));
+	return end(inspection,
+		   kshape_describe_value(&inspection->report, store, value, with_chains));
 }
 
 struct kshape_stream *kshape_explain(struct kshape_function *function)

@@ -226,7 +226,8 @@ union long_op {
 	struct kshape_query_op query;
 };
 
-static __always_inline int perform(const struct operation *operation, struct kshape_request *request)
+static __always_inline int perform(const struct operation *operation,
+				   struct kshape_request *request)
 {
 	bool keyed = operation->traits & HOLDS_KEYED;
 	int err = 0;

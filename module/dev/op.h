@@ -68,7 +68,8 @@ static inline struct kshape_outbox kshape_request_outbox(struct kshape_request *
 	};
 }
 
-static __always_inline int kshape_put_datum(struct kshape_datum __user *to, struct kshape_value datum)
+static __always_inline int kshape_put_datum(struct kshape_datum __user *to,
+					    struct kshape_value datum)
 {
 	u64 __user *result = (u64 __user *)to;
 

@@ -42,7 +42,8 @@ static __always_inline int kshape_path_key(struct kshape_path *path, struct ksha
 			return -EBADMSG;
 		if (key->len > KSHAPE_KEY_MAX)
 			return -ENAMETOOLONG;
-		if (path->here.type == KSHAPE_ARRAY && key->type == KSHAPE_INT && key->integer < 0) {
+		if (path->here.type == KSHAPE_ARRAY && key->type == KSHAPE_INT &&
+		    key->integer < 0) {
 			key->integer += kshape_size(path->here.container);
 			if (key->integer < 0)
 				return -ENOENT;

@@ -53,6 +53,13 @@ static __always_inline bool is_int(u64 word)
 	return (word & 3) == KSHAPE_WORD_INT;
 }
 
+static __always_inline bool is_truthy(u64 word)
+{
+	if ((word & 7) == KSHAPE_WORD_ODDBALL)
+		return word == TRUE_WORD;
+	return kshape_is_truthy(kshape_unpack(word));
+}
+
 /* Return: Those of @rows whose operand is nullish or, if not @nullish, truthy. */
 static u64 rows_where(const struct kshape_code *code, u8 operand, u64 rows, bool nullish)
 {
@@ -62,9 +69,7 @@ static u64 rows_where(const struct kshape_code *code, u8 operand, u64 rows, bool
 
 	kshape_for_each_row(row, rows & ~column->booleans, left) {
 		u64 word = column->words[row];
-		bool holds = nullish ? is_nullish(word) :
-			     (word & 7) == KSHAPE_WORD_ODDBALL ? word == TRUE_WORD :
-								 kshape_is_truthy(kshape_unpack(word));
+		bool holds = nullish ? is_nullish(word) : is_truthy(word);
 
 		found |= (u64)holds << row;
 	}
@@ -82,7 +87,8 @@ static void fail_guard(struct kshape_code *code, u32 at, u32 row, enum kshape_de
 static void run_generic(struct kshape_code *code, u32 at, u64 rows)
 {
 	struct kshape_instruction instruction = code->function->code[at];
-	const u64 *a = read_words(code, instruction.a, rows), *b = read_words(code, instruction.b, rows);
+	const u64 *a = read_words(code, instruction.a, rows);
+	const u64 *b = read_words(code, instruction.b, rows);
 	struct kshape_operation operation = { .work = code->work };
 	u64 *to = write_words(code, instruction.to, rows), left;
 	u32 row;
@@ -127,13 +133,27 @@ static noinline u64 read_field_slowly(struct kshape_code *code, u32 at, u32 row,
 	return UNDEFINED_WORD;
 }
 
+/* Return: The field's offset, or -1.  Among several shapes, a branch would often guess wrong. */
+static __always_inline long offset_in(const struct kshape_step *step, u32 ways, u64 shape)
+{
+	long offset = -1;
+	u32 way;
+
+	if (ways == 1)
+		return likely(shape == step->shapes[0]) ? step->offsets[0] : -1;
+#pragma GCC unroll 4
+	for (way = 0; way < ways; way++)
+		offset &= step->offsets[way] | -(long)(shape != step->shapes[way]);
+	return offset;
+}
+
 static __always_inline void read_fields(struct kshape_code *code, u32 at, u64 rows, u32 ways)
 {
 	struct kshape_instruction instruction = code->function->code[at];
 	const u64 *holders = read_words(code, instruction.a, rows);
 	u64 *to = write_words(code, instruction.to, rows), left;
 	const struct kshape_step step = code->steps[at];
-	u32 row, way;
+	u32 row;
 
 	kshape_for_each_row(row, rows, left) {
 		const struct kshape_object *object = (const struct kshape_object *)holders[row];
@@ -143,10 +163,7 @@ static __always_inline void read_fields(struct kshape_code *code, u32 at, u64 ro
 			/* Pairs with the release in commit_change(). */
 			u64 shape = smp_load_acquire(&object->layout)->shape_id;
 
-#pragma GCC unroll 4
-			for (way = 0; way < ways; way++)
-				offset &= ways == 1 ? (shape == step.shapes[0] ? step.offsets[0] : -1) :
-					  step.offsets[way] | -(long)(shape != step.shapes[way]);
+			offset = offset_in(&step, ways, shape);
 		}
 		to[row] = likely(offset >= 0) ? READ_ONCE(object->slots[offset]) :
 						read_field_slowly(code, at, row, holders[row]);
@@ -190,7 +207,8 @@ static u64 rows_same(const u64 *a, const u64 *b)
 static void run_integer_compare(struct kshape_code *code, u32 at, u64 rows)
 {
 	struct kshape_instruction instruction = code->function->code[at];
-	const u64 *a = read_words(code, instruction.a, rows), *b = read_words(code, instruction.b, rows);
+	const u64 *a = read_words(code, instruction.a, rows);
+	const u64 *b = read_words(code, instruction.b, rows);
 	bool swap = instruction.code == KSHAPE_BC_GT || instruction.code == KSHAPE_BC_LE;
 	bool invert = instruction.code == KSHAPE_BC_GE || instruction.code == KSHAPE_BC_LE;
 	u64 other_tags, left, less = rows_less(swap ? b : a, swap ? a : b, &other_tags);
@@ -218,7 +236,8 @@ static __always_inline bool rank_of(u64 word, s64 *rank)
 static void run_number_compare(struct kshape_code *code, u32 at, u64 rows)
 {
 	struct kshape_instruction instruction = code->function->code[at];
-	const u64 *a = read_words(code, instruction.a, rows), *b = read_words(code, instruction.b, rows);
+	const u64 *a = read_words(code, instruction.a, rows);
+	const u64 *b = read_words(code, instruction.b, rows);
 	u64 truths = 0, left, known = KSHAPE_HOLE;
 	s64 a_rank, b_rank = 0;
 	u32 row;
@@ -230,7 +249,8 @@ static void run_number_compare(struct kshape_code *code, u32 at, u64 rows)
 		if (b[row] != known)
 			known = rank_of(b[row], &b_rank) ? b[row] : KSHAPE_HOLE;
 		if (likely(known != KSHAPE_HOLE && rank_of(a[row], &a_rank))) {
-			truths |= (u64)kshape_ordering_holds(instruction.code, a_rank, b_rank) << row;
+			truths |= (u64)kshape_ordering_holds(instruction.code, a_rank, b_rank)
+				  << row;
 			continue;
 		}
 		x = kshape_unpack(a[row]);
@@ -255,7 +275,8 @@ static bool has_one_word(const struct kshape_code *code, u8 operand)
 static void run_word_compare(struct kshape_code *code, u32 at, u64 rows)
 {
 	struct kshape_instruction instruction = code->function->code[at];
-	const u64 *a = read_words(code, instruction.a, rows), *b = read_words(code, instruction.b, rows);
+	const u64 *a = read_words(code, instruction.a, rows);
+	const u64 *b = read_words(code, instruction.b, rows);
 	u64 same = rows_same(a, b), cells = 0, left;
 	u32 row;
 
@@ -281,7 +302,8 @@ static void run_move(struct kshape_code *code, struct kshape_instruction instruc
 }
 
 /* Return: The rows that jump. */
-static u64 run_branch(const struct kshape_code *code, struct kshape_instruction instruction, u64 rows)
+static u64 run_branch(const struct kshape_code *code, struct kshape_instruction instruction,
+		      u64 rows)
 {
 	bool on_true = instruction.code == KSHAPE_BC_JUMP_TRUE ||
 		       instruction.code == KSHAPE_BC_JUMP_NULLISH;

@@ -6,7 +6,7 @@
 #include "exec/scan.h"
 
 /* A read section ends after this much work, which is well under a millisecond. */
-#define SECTION_WORK (1U << 16)
+#define SECTION_WORK BIT(16)
 
 static int stage_init(struct kshape_scan *scan, struct kshape_stage *stage,
 		      struct kshape_function *function)
@@ -217,9 +217,10 @@ static void load_batch(struct kshape_scan *scan)
 }
 
 /* For a scan with no source and no where.  The caller holds what lends the row. */
-void kshape_scan_one_row(struct kshape_scan *scan, struct kshape_entry row)
+void kshape_scan_one_row(struct kshape_scan *scan, struct kshape_value value,
+			 struct kshape_value key)
 {
-	scan->entries[0] = row;
+	scan->entries[0] = (struct kshape_entry){ key, value };
 	take_entries(scan, 1);
 	scan->chosen = scan->pending;
 	scan->cursor.flags = KSHAPE_CURSOR_DONE;

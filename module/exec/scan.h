@@ -53,7 +53,8 @@ struct kshape_scan {
 
 struct kshape_scan *kshape_scan_create(struct kshape_store *store, struct kshape_container *source,
 				       const struct kshape_query *query);
-void kshape_scan_one_row(struct kshape_scan *scan, struct kshape_entry row);
+void kshape_scan_one_row(struct kshape_scan *scan, struct kshape_value value,
+			 struct kshape_value key);
 int kshape_scan_next(struct kshape_scan *scan);
 void kshape_scan_unlock(struct kshape_scan *scan) __releases(RCU);
 void kshape_scan_free(struct kshape_scan *scan);

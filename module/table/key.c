@@ -13,7 +13,8 @@ void kshape_hasher_init(struct kshape_hasher *hasher, bool siphash)
 static struct kshape_probe probe_word(const struct kshape_hasher *hasher, u64 payload, u32 class)
 {
 	if (likely(!hasher->siphash))
-		return kshape_probe_word(hasher, payload, class <= KSHAPE_INLINE_MAX ? class : 0, class);
+		return kshape_probe_word(hasher, payload, class <= KSHAPE_INLINE_MAX ? class : 0,
+					 class);
 	return (struct kshape_probe){
 		.payload = payload,
 		.meta = kshape_meta(siphash_2u64(payload, class, &hasher->secret), class),

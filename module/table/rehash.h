@@ -16,7 +16,7 @@ struct kshape_rehash {
 	u32 capacity;
 	u32 sequence_size;
 	bool small;
-	bool keep_holes;	/* there were none to close, so none was given a place in sequence */
+	bool keep_holes;	/* there were none to close, so sequence has no room */
 	bool new_hash;
 	enum kshape_rehash_cause cause;
 };

@@ -97,7 +97,8 @@ int kshape_map_store(struct kshape_map *map, struct kshape_value key, u64 word)
 	return err;
 }
 
-static __always_inline bool store_at_once(struct kshape_map *map, struct kshape_value key, u64 *word)
+static __always_inline bool store_at_once(struct kshape_map *map, struct kshape_value key,
+					  u64 *word)
 {
 	struct handover own = { .word = *word };
 	enum store_result result;
