@@ -3,6 +3,8 @@
 #ifndef KSHAPE_CORE_WORD_H
 #define KSHAPE_CORE_WORD_H
 
+#include <linux/prefetch.h>
+
 #include "core/container.h"
 #include "core/number.h"
 
@@ -157,6 +159,8 @@ static inline void kshape_reap_slots(struct kshape_reaper *reaper, u64 *slots, u
 	u32 i;
 
 	for (i = 0; i < count; i++) {
+		if (i + 8 < count && kshape_is_cell(slots[i + 8]))
+			prefetchw(kshape_word_cell(slots[i + 8]));
 		kshape_reap(reaper, slots[i]);
 		slots[i] = KSHAPE_HOLE;
 	}

@@ -369,7 +369,8 @@ static __always_inline u64 run_step(struct kshape_code *code, u32 at, u64 rows)
 
 void kshape_run_batch(struct kshape_code *code, u64 rows)
 {
-	u32 length = code->function->length, at;
+	u32 length = code->function->length, at, row;
+	u32 share = code->ahead ? DIV_ROUND_UP(KSHAPE_BATCH, length) : 0;
 
 	code->unfinished = 0;
 	code->truthy = 0;
@@ -382,6 +383,9 @@ void kshape_run_batch(struct kshape_code *code, u64 rows)
 	for (at = 0; at < length; at++) {
 		rows |= code->steps[at].rows;
 		code->steps[at].rows = rows;
+		/* A few before each step: all at once, they would stall until memory caught up. */
+		for (row = at * share; row < min((at + 1) * share, (u32)KSHAPE_BATCH); row++)
+			prefetch((const void *)READ_ONCE(code->ahead[row]));
 		if (rows)
 			rows = run_step(code, at, rows);
 	}

@@ -95,6 +95,7 @@ void kshape_scan_unlock(struct kshape_scan *scan)
 	scan->pin_count = count;
 	scan->tried = 0;
 	scan->selected = 0;
+	scan->ahead = NULL;
 	scan->work = 0;
 }
 
@@ -118,6 +119,7 @@ static u64 run_optimised(struct kshape_scan *scan, struct kshape_stage *stage, u
 			rows &= ~BIT_ULL(row);
 	}
 
+	code->ahead = scan->ahead;
 	kshape_run_batch(code, rows);
 	rows &= ~code->unfinished;
 	scan->work += code->work;
@@ -173,6 +175,8 @@ static bool load_words(struct kshape_scan *scan)
 		if (unlikely(scan->words[row] == KSHAPE_HOLE))
 			holes |= BIT_ULL(row);
 	}
+	if (stop - first >= 2 * KSHAPE_BATCH)
+		scan->ahead = slots + KSHAPE_BATCH;
 	scan->first_row = first;
 	scan->pending = count ? GENMASK_ULL(count - 1, 0) & ~holes : 0;
 	kshape_cursor_advance(&scan->cursor, first + count, stop, count);
@@ -196,6 +200,7 @@ static void load_batch(struct kshape_scan *scan)
 	u64 decided;
 
 	scan->work += KSHAPE_BATCH;
+	scan->ahead = NULL;
 	scan->bare = load_words(scan);
 	if (!scan->bare) {
 		count = kshape_read(scan->source, &scan->cursor, scan->entries, KSHAPE_BATCH);

@@ -34,6 +34,7 @@ struct kshape_scan {
 
 	/* The batch.  Rows of a tagged array are bare words; others also have entries. */
 	bool bare;
+	const u64 *ahead;			/* the next batch's slots, in this section */
 	u64 first_row;
 	u64 next_row;
 	u64 words[KSHAPE_BATCH];		/* the hole where a row has none */

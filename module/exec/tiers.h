@@ -72,6 +72,8 @@ struct kshape_code {
 	struct kshape_column *columns;	/* registers, constants, then outputs */
 	bool truth_only;		/* all that is wanted is whether the result is truthy */
 
+	const u64 *ahead;		/* if set, the next batch's words, to fetch meanwhile */
+
 	/* After a batch: */
 	u64 unfinished;
 	u64 truthy;

@@ -4,12 +4,16 @@
 #include <libkshape.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "records.h"
 #include "system.h"
 
 /* A function is optimised at its 1,000th call. */
 #define COLD_ROWS 999
+
+/* A worker frees what is given up, after a tick and a grace period. */
+#define FREEING_MICROSECONDS 50000
 
 #define MUST(call) must(#call, call)
 
@@ -96,6 +100,7 @@ static struct sample collect(struct side *side UNUSED)
 
 	if (state.last_result)
 		MUST(kshape_close_handle(state.store, state.last_result));
+	usleep(FREEING_MICROSECONDS);
 	start = now();
 	MUST(kshape_query_collect(state.store, KSHAPE_AT(NULL), &state.hot, &state.last_result));
 	return (struct sample){ .cost = (double)(now() - start) };
