@@ -172,7 +172,7 @@ int kshape_builder_add(struct kshape_builder *builder, struct kshape_value value
 	return kshape_pack(builder->store, value, &word) ?: add_word(builder, word);
 }
 
-/* Takes over @box, even if it fails. */
+/* Takes over @box, which may be any word, even if it fails. */
 int kshape_builder_add_box(struct kshape_builder *builder, u64 box)
 {
 	int err;

@@ -3,50 +3,9 @@
  * The optimised tier.  Each step is a tight loop over the rows that reach it, so
  * dispatch is paid once a batch, and the rows' cache misses overlap.
  */
-#include "exec/tiers.h"
+#include "exec/columns.h"
 
-#define UNDEFINED_WORD	kshape_oddball_word(kshape_undefined())
-#define NULL_WORD	kshape_oddball_word(kshape_null())
-#define TRUE_WORD	kshape_oddball_word(kshape_bool(true))
-#define FALSE_WORD	kshape_oddball_word(kshape_bool(false))
-#define ZERO_WORD	((u64)KSHAPE_WORD_INT)
-
-static struct kshape_column *column_of(const struct kshape_code *code, u8 operand)
-{
-	if (kshape_is_constant(operand))
-		operand += code->function->register_count - KSHAPE_CONSTANT;
-	return &code->columns[operand];
-}
-
-static const u64 *read_words(const struct kshape_code *code, u8 operand, u64 rows)
-{
-	struct kshape_column *column = column_of(code, operand);
-	u64 left;
-	u32 row;
-
-	kshape_for_each_row(row, column->booleans & rows, left)
-		column->words[row] = column->truths & BIT_ULL(row) ? TRUE_WORD : FALSE_WORD;
-	column->booleans &= ~rows;
-	return column->words;
-}
-
-/* Call this after the operands are read, for one may be the same register. */
-static u64 *write_words(const struct kshape_code *code, u8 to, u64 rows)
-{
-	code->columns[to].booleans &= ~rows;
-	return code->columns[to].words;
-}
-
-static void write_truths(const struct kshape_code *code, u8 to, u64 rows, u64 truths)
-{
-	code->columns[to].booleans |= rows;
-	code->columns[to].truths = (code->columns[to].truths & ~rows) | (truths & rows);
-}
-
-static __always_inline bool is_nullish(u64 word)
-{
-	return word == UNDEFINED_WORD || word == NULL_WORD;
-}
+#define FETCH_GROUP	8
 
 static __always_inline bool is_int(u64 word)
 {
@@ -76,13 +35,6 @@ static u64 rows_where(const struct kshape_code *code, u8 operand, u64 rows, bool
 	return found;
 }
 
-static void fail_guard(struct kshape_code *code, u32 at, u32 row, enum kshape_deopt_reason reason)
-{
-	code->unfinished |= BIT_ULL(row);
-	if (!code->deopt.reason)
-		code->deopt = (struct kshape_deopt){ at, reason };
-}
-
 /* A fault, or a result that has no word, is left to the baseline; that is no deopt. */
 static void run_generic(struct kshape_code *code, u32 at, u64 rows)
 {
@@ -104,92 +56,25 @@ static void run_generic(struct kshape_code *code, u32 at, u64 rows)
 	code->work = operation.work;
 }
 
-/* An object with a body, a shape that lacks the field, or a guard that fails. */
-static noinline u64 read_field_slowly(struct kshape_code *code, u32 at, u32 row, u64 holder)
+/*
+ * The next two take every row, reached or not: no word is followed, and nothing branches.
+ * A stride of 0 is for a constant.  *@tags is 0 if all the words are integers.
+ */
+static __always_inline u64 rows_less(const u64 *a, u32 a_stride, const u64 *b, u32 b_stride,
+				     u64 *tags)
 {
-	const struct kshape_step *step = &code->steps[at];
-	struct kshape_container *container = kshape_to_container(kshape_unpack(holder));
-	struct kshape_view view;
-	u32 way;
-
-	if (is_nullish(holder)) {
-		code->unfinished |= (u64)code->function->strict << row;
-		return UNDEFINED_WORD;
-	}
-	if (!container || !kshape_is_object(container)) {
-		fail_guard(code, at, row, KSHAPE_DEOPT_NOT_AN_OBJECT);
-		return UNDEFINED_WORD;
-	}
-	view = kshape_object_view(kshape_as_object(container));
-	for (way = 0; view.shape && way < step->ways; way++) {
-		if (step->shapes[way] != view.shape->layout.shape_id)
-			continue;
-		if (step->offsets[way] >= 0)
-			return READ_ONCE(view.slots[step->offsets[way]]);
-		if (!view.shape->prototype)
-			return UNDEFINED_WORD;
-	}
-	fail_guard(code, at, row, KSHAPE_DEOPT_WRONG_SHAPE);
-	return UNDEFINED_WORD;
-}
-
-/* Return: The field's offset, or -1.  Among several shapes, a branch would often guess wrong. */
-static __always_inline long offset_in(const struct kshape_step *step, u32 ways, u64 shape)
-{
-	long offset = -1;
-	u32 way;
-
-	if (ways == 1)
-		return likely(shape == step->shapes[0]) ? step->offsets[0] : -1;
-#pragma GCC unroll 4
-	for (way = 0; way < ways; way++)
-		offset &= step->offsets[way] | -(long)(shape != step->shapes[way]);
-	return offset;
-}
-
-static __always_inline void read_fields(struct kshape_code *code, u32 at, u64 rows, u32 ways)
-{
-	struct kshape_instruction instruction = code->function->code[at];
-	const u64 *holders = read_words(code, instruction.a, rows);
-	u64 *to = write_words(code, instruction.to, rows), left;
-	const struct kshape_step step = code->steps[at];
-	u32 row;
-
-	kshape_for_each_row(row, rows, left) {
-		const struct kshape_object *object = (const struct kshape_object *)holders[row];
-		long offset = -1;
-
-		if (likely(!(holders[row] & 7) && kshape_is_object(&object->container))) {
-			/* Pairs with the release in commit_change(). */
-			u64 shape = smp_load_acquire(&object->layout)->shape_id;
-
-			offset = offset_in(&step, ways, shape);
-		}
-		to[row] = likely(offset >= 0) ? READ_ONCE(object->slots[offset]) :
-						read_field_slowly(code, at, row, holders[row]);
-	}
-}
-
-static void run_field(struct kshape_code *code, u32 at, u64 rows)
-{
-	if (code->steps[at].ways == 1)
-		read_fields(code, at, rows, 1);
-	else
-		read_fields(code, at, rows, KSHAPE_SITE_WAYS);
-}
-
-/* The next two take every row, reached or not: no word is followed, and nothing branches. */
-static u64 rows_less(const u64 *a, const u64 *b, u64 *tags)
-{
-	u64 less = 0, odd = 0;
+	u64 less = 0, all = U64_MAX, any = 0;
 	int row;
 
 #pragma GCC unroll 16
 	for (row = KSHAPE_BATCH - 1; row >= 0; row--) {
-		less += less + ((s64)a[row] < (s64)b[row]);
-		odd |= (a[row] ^ KSHAPE_WORD_INT) | (b[row] ^ KSHAPE_WORD_INT);
+		u64 x = a[row * a_stride], y = b[row * b_stride];
+
+		less += less + ((s64)x < (s64)y);
+		all &= x & y;
+		any |= x | y;
 	}
-	*tags = odd & 3;
+	*tags = (~all & 1) | (any & 2);
 	return less;
 }
 
@@ -211,9 +96,15 @@ static void run_integer_compare(struct kshape_code *code, u32 at, u64 rows)
 	const u64 *b = read_words(code, instruction.b, rows);
 	bool swap = instruction.code == KSHAPE_BC_GT || instruction.code == KSHAPE_BC_LE;
 	bool invert = instruction.code == KSHAPE_BC_GE || instruction.code == KSHAPE_BC_LE;
-	u64 other_tags, left, less = rows_less(swap ? b : a, swap ? a : b, &other_tags);
+	u64 other_tags, left, less;
 	u32 row;
 
+	if (!kshape_is_constant(instruction.b))
+		less = rows_less(swap ? b : a, 1, swap ? a : b, 1, &other_tags);
+	else if (swap)
+		less = rows_less(b, 0, a, 1, &other_tags);
+	else
+		less = rows_less(a, 1, b, 0, &other_tags);
 	kshape_for_each_row(row, other_tags ? rows : 0, left)
 		if (unlikely(!is_int(a[row]) || !is_int(b[row])))
 			fail_guard(code, at, row, KSHAPE_DEOPT_NOT_AN_INTEGER);
@@ -335,7 +226,7 @@ static __always_inline u64 run_step(struct kshape_code *code, u32 at, u64 rows)
 
 	switch (code->steps[at].kind) {
 	case KSHAPE_STEP_FIELD:
-		run_field(code, at, rows);
+		kshape_run_field(code, at, rows);
 		break;
 	case KSHAPE_STEP_INTEGER_COMPARE:
 		run_integer_compare(code, at, rows);
@@ -367,25 +258,37 @@ static __always_inline u64 run_step(struct kshape_code *code, u32 at, u64 rows)
 	return rows & ~code->unfinished;
 }
 
+static __always_inline void fetch_ahead(const u64 *words)
+{
+	u32 row;
+
+#pragma GCC unroll 8
+	for (row = 0; row < FETCH_GROUP; row++)
+		prefetch((const void *)READ_ONCE(words[row]));
+}
+
 void kshape_run_batch(struct kshape_code *code, u64 rows)
 {
-	u32 length = code->function->length, at, row;
+	u32 length = code->function->length, fetched = 0, until = 0, at;
 	u32 share = code->ahead ? DIV_ROUND_UP(KSHAPE_BATCH, length) : 0;
 
 	code->unfinished = 0;
 	code->truthy = 0;
 	code->deopt.reason = KSHAPE_DEOPT_NONE;
 	code->work = length * KSHAPE_BATCH;
-	code->columns[0].booleans = 0;
-	code->columns[1].booleans = 0;
+	for (at = 0; at < code->function->register_count; at++) {
+		code->columns[at].booleans = 0;
+		code->columns[at].shape = 0;
+	}
 	for (at = 0; at < length; at++)
 		code->steps[at].rows = 0;
 	for (at = 0; at < length; at++) {
 		rows |= code->steps[at].rows;
 		code->steps[at].rows = rows;
 		/* A few before each step: all at once, they would stall until memory caught up. */
-		for (row = at * share; row < min((at + 1) * share, (u32)KSHAPE_BATCH); row++)
-			prefetch((const void *)READ_ONCE(code->ahead[row]));
+		for (until += share; fetched < min(until, (u32)KSHAPE_BATCH);
+		     fetched += FETCH_GROUP)
+			fetch_ahead(code->ahead + fetched);
 		if (rows)
 			rows = run_step(code, at, rows);
 	}

@@ -49,12 +49,13 @@ static int hand_over(struct kshape_scan *scan, struct kshape_value value,
 /* Takes over what lends @item, even after @err. */
 static int build_item(struct kshape_builder *builder, struct kshape_value item, int err)
 {
-	u64 lender = kshape_lender(item);
+	bool is_word = item.type == KSHAPE_BOX || kshape_to_container(item);
+	u64 lender = is_word ? item.bits : kshape_lender(item);
 
-	if (kshape_to_container(item) &&
-	    refcount_read(&item.container->cell.refs) > KSHAPE_SHARES_MAX)
+	if (is_word && kshape_is_cell(lender) &&
+	    refcount_read(&kshape_word_cell(lender)->refs) > KSHAPE_SHARES_MAX)
 		err = err ?: -EOVERFLOW;
-	if (!err && kshape_to_container(item))
+	if (!err && is_word)
 		return kshape_builder_add_box(builder, lender);
 	if (!err && kshape_is_container_type(item.type))
 		return kshape_builder_open(builder, item.type);
@@ -63,6 +64,17 @@ static int build_item(struct kshape_builder *builder, struct kshape_value item, 
 					       kshape_builder_add(builder, item);
 	kshape_drop(builder->store, lender);
 	return err;
+}
+
+static void hold_words(const struct kshape_scan *scan, struct harvest *harvest)
+{
+	struct kshape_value *item = &harvest->items[harvest->count];
+	u64 left;
+	u32 row;
+
+	kshape_for_each_row(row, scan->taken, left)
+		*item++ = __kshape_value(KSHAPE_BOX, kshape_word_hold(scan->words[row]));
+	harvest->count = item - harvest->items;
 }
 
 static int harvest_section(struct kshape_scan *scan, struct harvest *harvest)
@@ -79,6 +91,10 @@ static int harvest_section(struct kshape_scan *scan, struct harvest *harvest)
 	rcu_read_lock();
 	while (harvest->count + KSHAPE_INSTRUCTIONS_MAX <= HELD_MAX &&
 	       !(rows && rows->count == rows->room) && (ret = kshape_scan_next(scan)) > 0) {
+		if (ret == KSHAPE_SCAN_WORDS) {
+			hold_words(scan, harvest);
+			continue;
+		}
 		for (i = 0; i < scan->result.count; i++) {
 			harvest->items[harvest->count++] = scan->result.items[i];
 			kshape_word_hold(kshape_lender(scan->result.items[i]));
@@ -109,6 +125,7 @@ static int build(struct kshape_scan *scan, struct kshape_value *alone, struct ks
 	harvest->builder = (struct kshape_builder){ .store = scan->store,
 						    .depth_max = KSHAPE_LITERAL_DEPTH_MAX + 1 };
 	harvest->rows = rows;
+	scan->takes_words = !alone && !rows && !scan->select.code.function;
 	harvest->alone = alone;
 	if (!alone)
 		err = kshape_builder_open(&harvest->builder, KSHAPE_ARRAY) ?: err;
@@ -184,9 +201,7 @@ int kshape_query_call(struct kshape_query *query, struct kshape_value value,
 	err = kshape_pack(store, value, &value_word) ?: kshape_pack(store, key, &key_word);
 	scan = ERR_PTR(err) ?: kshape_scan_create(store, NULL, query);
 	if (!IS_ERR(scan))
-		kshape_scan_one_row(scan, (struct kshape_entry){
-			kshape_unpack(key_word), kshape_unpack(value_word)
-		});
+		kshape_scan_one_row(scan, kshape_unpack(value_word), kshape_unpack(key_word));
 	err = first_result(scan, query, result);
 	kshape_drop(store, value_word);
 	kshape_drop(store, key_word);

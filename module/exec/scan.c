@@ -282,6 +282,12 @@ int kshape_scan_next(struct kshape_scan *scan)
 			scan->pending = 0;
 			continue;
 		}
+		if (scan->takes_words && scan->bare && !(scan->pending & ~scan->chosen)) {
+			scan->taken = within_limit(scan, scan->pending);
+			scan->chosen_count += hweight64(scan->taken);
+			scan->pending = 0;
+			return KSHAPE_SCAN_WORDS;
+		}
 
 		/* In order, so that a fault is the first, and is not one past the limit. */
 		row = __ffs(scan->pending);

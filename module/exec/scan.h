@@ -15,6 +15,9 @@
 
 #include "exec/tiers.h"
 
+/* From kshape_scan_next(): the results are the words of several rows, as they lie. */
+#define KSHAPE_SCAN_WORDS 2
+
 /* One of a query's two functions, in whichever tier it has reached. */
 struct kshape_stage {
 	struct kshape_code code;
@@ -29,6 +32,7 @@ struct kshape_scan {
 	struct kshape_cursor cursor;
 	u64 limit;
 	bool counts_only;
+	bool takes_words;			/* the caller understands %KSHAPE_SCAN_WORDS */
 	u64 chosen_count;
 	u64 work;				/* in this read section */
 
@@ -47,6 +51,7 @@ struct kshape_scan {
 	u32 pin_count;
 	bool pin_side;
 
+	u64 taken;				/* rows whose words are the results */
 	u64 row;				/* that the result or the fault is for */
 	struct kshape_result result;		/* lent */
 	struct kshape_fault fault;

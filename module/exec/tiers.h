@@ -62,6 +62,7 @@ struct kshape_column {
 	u64 words[KSHAPE_BATCH];
 	u64 booleans;
 	u64 truths;
+	u64 shape;	/* if set, every row is an object that had this shape, and no body */
 };
 
 /* Optimised code and its registers, private to one query. */
