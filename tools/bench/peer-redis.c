@@ -55,8 +55,10 @@ static void *create(size_t size UNUSED)
 	struct redis *redis = resize(NULL, 1, sizeof(*redis));
 	char *socket = scratch_path("redis");
 
-	server = spawn(COMMAND("redis-server", "--port", "0", "--unixsocket", socket,
-			       "--unixsocketperm", "600", "--save", "", "--logfile", "/dev/null"),
+	/* One program serves under both names.  The server's package would start a service. */
+	server = spawn(COMMAND("bash", "-c", "exec -a redis-server redis-check-rdb \"$@\"", "-",
+			       "--port", "0", "--unixsocket", socket, "--unixsocketperm", "600",
+			       "--save", "", "--logfile", "/dev/null"),
 		       STDERR_FILENO);
 	atexit(stop_server);
 	*redis = (struct redis){ .client = connect_when_ready(socket), .socket = socket };

@@ -50,6 +50,10 @@ static const size_t any_size[] = { 1, 0 };
 const struct row rows[] = {
 	{ ROW("map", "hit", "rhashtable", 2), NUMBERS,
 	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-map", "rhashtable") },
+	{ ROW("map", "hit-call", "rhashtable", 0), .key_sets = RANDOM, .sizes = table_sizes,
+	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-map-call", "rhashtable") },
+	{ ROW("map", "hit-batch", "rhashtable", 0), .key_sets = RANDOM, .sizes = table_sizes,
+	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-map-batch", "rhashtable") },
 	{ ROW("map", "miss", "rhashtable", 3), NUMBERS,
 	  KERNEL_READ(BENCH_GET, ABSENT, "kshape-map", "rhashtable") },
 	{ ROW("map", "insert", "rhashtable", 3), NUMBERS, .rigs = UML | STOCK,

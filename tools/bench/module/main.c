@@ -14,6 +14,7 @@
 
 static const struct bench_subject *const subjects[] = {
 	&bench_kshape_map,	&bench_rhashtable, &bench_rhashtable_rcu, &bench_rhashtable_list,
+	&bench_kshape_map_call,	&bench_kshape_map_batch,
 	&bench_kshape_words,	&bench_rhashtable_words,
 	&bench_kshape_array,	&bench_xarray,
 	&bench_kshape_objects,	&bench_rhashtable_objects,

@@ -102,6 +102,38 @@ static int get_numbers(void *table, const struct bench_chunk *chunk, struct benc
 	return get_keys(table, chunk, tally, false);
 }
 
+static int get_by_call(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	struct kshape_container *map = held(table);
+	struct bench_tally found = {};
+
+	rcu_read_lock();
+	bench_for_each_key(key, chunk)
+		count_found(&found, kshape_get(map, kshape_uint(*key)));
+	rcu_read_unlock();
+	*tally = found;
+	return 0;
+}
+
+static int get_in_batches(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	struct bench_tally found = {};
+	const u64 *key = chunk->keys;
+	unsigned int count, i;
+
+	rcu_read_lock();
+	while (key < chunk->end) {
+		for (count = 0; count < WALK_BATCH && key < chunk->end; count++)
+			batch[count].key = kshape_uint(*key++);
+		kshape_get_many(held(table), batch, count);
+		for (i = 0; i < count; i++)
+			count_found(&found, batch[i].value);
+	}
+	rcu_read_unlock();
+	*tally = found;
+	return 0;
+}
+
 static int get_elements(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
 {
 	struct kshape_container *array = held(table);
@@ -317,6 +349,20 @@ const struct bench_subject bench_kshape_map = {
 		[BENCH_CHURN] = churn_numbers,
 		[BENCH_WALK] = walk,
 	},
+};
+
+const struct bench_subject bench_kshape_map_call = {
+	.name = "kshape-map-call",
+	CONTAINER,
+	.init = init_map,
+	.verbs = { [BENCH_ADD] = add_numbers, [BENCH_GET] = get_by_call },
+};
+
+const struct bench_subject bench_kshape_map_batch = {
+	.name = "kshape-map-batch",
+	CONTAINER,
+	.init = init_map,
+	.verbs = { [BENCH_ADD] = add_numbers, [BENCH_GET] = get_in_batches },
 };
 
 const struct bench_subject bench_kshape_words = {

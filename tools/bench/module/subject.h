@@ -42,6 +42,7 @@ struct bench_subject {
 	bench_verb_fn verbs[BENCH_VERBS];
 };
 
+extern const struct bench_subject bench_kshape_map_call, bench_kshape_map_batch;
 extern const struct bench_subject bench_kshape_map, bench_kshape_words, bench_kshape_array,
 	bench_kshape_objects, bench_rhashtable, bench_rhashtable_rcu, bench_rhashtable_list,
 	bench_rhashtable_words, bench_rhashtable_objects, bench_xarray, bench_structs,
