@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The tree of shapes. */
+#include <kunit/visibility.h>
+
 #include "object/shape.h"
 
 /* One count for all stores, so a cache never mistakes another store's shape for its own. */
@@ -72,6 +74,7 @@ void kshape_shape_put(struct kshape_shape *shape)
 		shape = parent;
 	}
 }
+EXPORT_SYMBOL_IF_KUNIT(kshape_shape_put);
 
 static void put_later(struct kshape_reaper *reaper, void *shape)
 {
