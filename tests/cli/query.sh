@@ -18,7 +18,9 @@ selects() {
 
 # refuses FUNCTION PLACE REASON
 refuses() {
-	fails "refuses $(printf %.60q "$1")" 2 "--where:$2: $3" kshapectl query s .users --where "$1"
+	local start=${1:0:60}
+
+	fails "refuses ${start@Q}" 2 "--where:$2: $3" kshapectl query s .users --where "$1"
 }
 
 # faults FUNCTION MESSAGE

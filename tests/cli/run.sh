@@ -19,7 +19,9 @@ prints() {
 
 # refuses TEXT PLACE MESSAGE
 refuses() {
-	fails "refuses $(printf %.60q "$1")" 2 "<stdin>:$2: $3" script_text "$1"
+	local start=${1:0:60}
+
+	fails "refuses ${start@Q}" 2 "<stdin>:$2: $3" script_text "$1"
 }
 
 prints "an empty script" "" ""

@@ -7,7 +7,7 @@
 
 #include "script.h"
 
-#define PROPERTIES_OFFERED_MAX 1000
+#define KEYS_OFFERED_MAX 1000
 
 /* libedit gives its callback no context.  @word is being completed, and @stem is its last name. */
 static struct {
@@ -24,8 +24,8 @@ static void offer(const struct kshape_datum *name)
 	char *text;
 
 	for (uint32_t i = 0; i < name->len; i++)
-		if (!isascii(bytes[i]) || !(isalpha(bytes[i]) || bytes[i] == '_' || bytes[i] == '$' ||
-					    (i && isdigit(bytes[i]))))
+		if (!isascii(bytes[i]) || !(isalpha(bytes[i]) || bytes[i] == '_' ||
+					    bytes[i] == '$' || (i && isdigit(bytes[i]))))
 			return;
 	if (!name->len || name->len < typed || memcmp(bytes, completion.stem, typed) != 0 ||
 	    asprintf(&text, "%s%.*s", completion.word, (int)(name->len - typed), bytes + typed) < 0)
@@ -79,8 +79,9 @@ static void offer_members(struct script *script, struct value holder)
 		offer_text("length");
 	if (is(holder, KSHAPE_MAP) || is(holder, KSHAPE_SET))
 		offer_text("size");
-	for (int i = 0; is(holder, KSHAPE_OBJECT) && i < PROPERTIES_OFFERED_MAX &&
-			next_pair(script, &iterator, &name, &value); i++)
+	if (!is(holder, KSHAPE_OBJECT))
+		return;
+	for (int i = 0; i < KEYS_OFFERED_MAX && next_pair(script, &iterator, &name, &value); i++)
 		offer(&name.datum);
 }
 

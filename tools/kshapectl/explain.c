@@ -25,12 +25,15 @@ static const struct meaning deopt_meanings[] = {
 
 #define ONE_SHAPE \
 	"Give every record the same keys in the same order, with null or undefined for a missing value."
+#define OWN_FIELD \
+	"is inherited, or not always read from an object. Make it each record's own field."
 #define ONE_TYPE "Keep one type in each field."
 
 /* By the state of a cache, its last miss, or the reason for a deopt. */
 static const struct meaning remedies[] = {
 	{ "dictionary",
-	  "meets dictionary objects, which no cache helps. Set a field to null instead of deleting it, and keep to 128 keys." },
+	  "meets dictionary objects, which no cache helps. Set fields to null instead of deleting them, and keep to 128 keys."
+	},
 	{ "second-name",
 	  "reads more than one name, so it searches each time. Write the name out if you can." },
 	{ "megamorphic", "meets more than 4 shapes, so it searches each time. " ONE_SHAPE },
@@ -82,7 +85,8 @@ static void print_count(unsigned long long count, const char *one, const char *m
 static void print_subject(const struct explanation *explanation, struct kshape_reader item)
 {
 	printf("%5llu  ", number(item, "instruction"));
-	kshape_node_quote(kshape_code_origin(explanation->code, number(item, "instruction")), stdout);
+	kshape_node_quote(kshape_code_origin(explanation->code, number(item, "instruction")),
+			  stdout);
 }
 
 static void print_cache(struct explanation *explanation, struct kshape_reader cache)
@@ -141,8 +145,8 @@ static bool lacks_offset(const struct explanation *explanation, struct kshape_re
 
 	while (next_item(&steps, &step))
 		if (number(step, "instruction") == number(cache, "instruction"))
-			return says(step, "step", "generic") && says(cache, "state", "monomorphic") &&
-			       !says(cache, "name", "[key]");
+			return says(step, "step", "generic") &&
+			       says(cache, "state", "monomorphic") && !says(cache, "name", "[key]");
 	return false;
 }
 
@@ -153,7 +157,7 @@ static void print_remedy(struct explanation *explanation, struct kshape_reader i
 			    meaning_of(remedies, field_value(item, "reason"));
 
 	if (!words && lacks_offset(explanation, item))
-		words = "is inherited, or not always read from an object. Make it each record's own field.";
+		words = OWN_FIELD;
 	if (words) {
 		print_subject(explanation, item);
 		printf(" %s\n", words);

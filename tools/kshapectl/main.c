@@ -70,13 +70,13 @@ static const struct command commands[] = {
 		.options = BIT(OPTION_WHERE) | BIT(OPTION_SELECT) | SUMMARIES | BIT(OPTION_LIMIT) |
 			   BIT(OPTION_EXPLAIN),
 		.exclusive = SUMMARIES,
-		.summary = "Filter and project a container's rows in the kernel, a JSON value a line.",
+		.summary = "Filter and project a container's rows, a JSON value a line.",
 		.example = "app .users --where 'u => u.age > 30' --select 'u => u.name'",
 	}, {
 		.name = "run", .run = run_script,
 		.operands = { OPERAND_FILE },
 		.options = BIT(OPTION_STORE) | BIT(OPTION_KEEP_GOING),
-		.summary = "Run straight-line JavaScript on containers in the kernel; on a terminal, prompt.",
+		.summary = "Run straight-line JavaScript; with no FILE on a terminal, prompt.",
 		.example = "--store app tidy.js",
 	},
 };

@@ -37,7 +37,7 @@ static bool run_text(struct script *script, const struct kshape_buffer *text,
 		     struct kshape_buffer *trees)
 {
 	struct kshape_tree *tree = NULL;
-	struct kshape_text_error flaw;
+	struct kshape_text_error flaw = {};
 	int error = text->error ?:
 		    kshape_parse(text->data, text->size, KSHAPE_PARSE_PROMPT, &tree, &flaw) ?:
 		    kshape_buffer_append(trees, &tree, sizeof(tree));

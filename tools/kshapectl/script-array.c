@@ -170,10 +170,11 @@ static struct value array_splice(const struct call *call)
 	size_t count = call->count > 2 ? call->count - 2 : 0;
 	uint32_t handle;
 
-	check(script, kshape_array_splice(script->store, PLACE(call->self),
-					  integer_argument(call, 0, 0), remove < 0 ? 0 : remove,
-					  count ? storables(script, call->arguments + 2, count) : NULL,
-					  count, &handle));
+	check(script,
+	      kshape_array_splice(script->store, PLACE(call->self), integer_argument(call, 0, 0),
+				  remove < 0 ? 0 : remove,
+				  count ? storables(script, call->arguments + 2, count) : NULL,
+				  count, &handle));
 	return adopt_handle(script, KSHAPE_ARRAY, handle);
 }
 
@@ -194,7 +195,8 @@ static struct value array_concat(const struct call *call)
 
 		if (!is_plain_array(script, part))
 			part = make_array(script, &part, 1);
-		check(script, kshape_array_concat(script->store, PLACE(whole), part.datum, &handle));
+		check(script,
+		      kshape_array_concat(script->store, PLACE(whole), part.datum, &handle));
 		whole = adopt_handle(script, KSHAPE_ARRAY, handle);
 	}
 	return whole;
@@ -220,7 +222,8 @@ static struct value array_search(const struct call *call)
 	if (call->variant == KSHAPE_OP_INCLUDES)
 		return BOOLEAN(check(script, kshape_array_includes(script->store, PLACE(call->self),
 								   sought, start)));
-	check(script, kshape_array_index_of(script->store, PLACE(call->self), sought, start, &index));
+	check(script,
+	      kshape_array_index_of(script->store, PLACE(call->self), sought, start, &index));
 	return INTEGER(index);
 }
 

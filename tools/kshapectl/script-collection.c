@@ -37,7 +37,8 @@ static bool next_indexed(struct script *script, struct iterator *iterator, struc
 	if (is_string) {
 		const char *bytes = kshape_as_bytes(&source.datum), *at = bytes + iterator->index;
 
-		*value = adopt(script, kshape_bytes(at, character_size(at, bytes + source.datum.len)));
+		*value = adopt(script,
+			       kshape_bytes(at, character_size(at, bytes + source.datum.len)));
 	} else {
 		*value = get_member(script, source, *key);
 	}
@@ -90,7 +91,8 @@ static struct value make_iterator(const struct call *call)
 {
 	struct cell *cell = new_cell(call->script);
 
-	cell->iterator = (struct iterator){ .part = call->variant, .cursor.flags = KSHAPE_CURSOR_FOLLOW };
+	cell->iterator =
+		(struct iterator){ .part = call->variant, .cursor.flags = KSHAPE_CURSOR_FOLLOW };
 	reassign(call->script, &cell->iterator.source, call->self);
 	return (struct value){ { .type = TYPE_ITERATOR }, cell };
 }
@@ -150,7 +152,8 @@ struct value construct_collection(const struct call *call)
 
 static struct value find_entry(const struct call *call)
 {
-	return lookup(call->script, handle_of(call->self), storable(call->script, argument(call, 0)));
+	return lookup(call->script, handle_of(call->self),
+		      storable(call->script, argument(call, 0)));
 }
 
 static struct value collection_get(const struct call *call)

@@ -33,7 +33,8 @@ static void put_plainly(struct script *script, struct kshape_buffer *text, struc
 		put(text, inspect(script, value));
 }
 
-static void put_as(struct script *script, struct kshape_buffer *text, char letter, struct value value)
+static void put_as(struct script *script, struct kshape_buffer *text, char letter,
+		   struct value value)
 {
 	if (letter == 'j')
 		put_string(script, text, stringify(script, value, ""));

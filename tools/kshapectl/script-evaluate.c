@@ -17,7 +17,8 @@ static struct variable *initialised(struct script *script, const struct kshape_d
 	struct variable *variable = find_variable(script, name);
 
 	if (!variable && (statics_of(name) || find_method(constructors, name)))
-		throw(script, "TypeError: %s is built in, and is not a value", name_text(script, name));
+		throw(script, "TypeError: %s is built in, and is not a value",
+		      name_text(script, name));
 	if (!variable)
 		throw(script, "ReferenceError: %s is not defined%s", name_text(script, name),
 		      kshape_is_text(name, "root") ? "; --store binds it" : "");
@@ -99,7 +100,8 @@ static struct value call_builtin(struct script *script, const struct method *met
 
 	name = to_string(script, name);
 	if (!method)
-		throw(script, "TypeError: %s%s is not supported", prefix, name_text(script, &name.datum));
+		throw(script, "TypeError: %s%s is not supported", prefix,
+		      name_text(script, &name.datum));
 	return invoke(script, method, UNDEFINED, arguments);
 }
 
@@ -138,7 +140,8 @@ static struct value evaluate_call(struct script *script, const struct kshape_nod
 	if (is_undeclared(script, callee) && find_method(constructors, &callee->value)) {
 		/* Object() and Array(), which alone have functions of their own, need no "new". */
 		if (!statics_of(&callee->value))
-			throw(script, "TypeError: %s needs 'new'", name_text(script, &callee->value));
+			throw(script, "TypeError: %s needs 'new'",
+			      name_text(script, &callee->value));
 		return call_builtin(script, constructors, "", scalar(callee->value), callee->next);
 	}
 	function = evaluate(script, callee);
@@ -174,7 +177,8 @@ static struct value continue_from(struct script *script, const struct kshape_nod
 {
 	switch (node->kind) {
 	case KSHAPE_NODE_MEMBER:
-		return first.datum.type ? get_member(script, first, evaluate(script, node->last)) : first;
+		return first.datum.type ? get_member(script, first, evaluate(script, node->last)) :
+					  first;
 	case KSHAPE_NODE_OPTIONAL:
 		return kshape_is_nullish(first.datum.type) ? scalar(kshape_absent()) : first;
 	case KSHAPE_NODE_CHAIN:
@@ -227,7 +231,8 @@ static struct value evaluate_node(struct script *script, const struct kshape_nod
 		return BOOLEAN(true);
 	default:
 		if (node->kind == KSHAPE_NODE_TYPEOF && is_undeclared(script, node->first) &&
-		    !statics_of(&node->first->value) && !find_method(constructors, &node->first->value))
+		    !statics_of(&node->first->value) &&
+		    !find_method(constructors, &node->first->value))
 			return TEXT("undefined");
 		return continue_from(script, node, evaluate(script, node->first));
 	}

@@ -66,7 +66,8 @@ uint32_t load_function(struct script *script, struct value value)
 	struct function *fresh = &new_cell(script)->function, stale = *function;
 
 	fresh->node = function->node;
-	fresh->code = compile(script, function->node, &(struct kshape_scope){ outer_value, script });
+	fresh->code =
+		compile(script, function->node, &(struct kshape_scope){ outer_value, script });
 	if (!function->code || !is_same_program(function->code, fresh->code)) {
 		check(script, kshape_function_load(script->store, kshape_code_program(fresh->code),
 						   &fresh->number));
@@ -90,9 +91,10 @@ static void check_query(struct script *script, const struct kshape_query *query,
 			struct value function, int result)
 {
 	if (result == -EDOM && query->fault.reason) {
+		const struct cell *cell = expect(script, function, TYPE_FUNCTION).cell;
 		char **text = &new_buffer(script)->data;
 
-		*text = fault_text(&query->fault, function.cell->function.code);
+		*text = fault_text(&query->fault, cell->function.code);
 		throw(script, "TypeError: %s", *text ?: strerror(ENOMEM));
 	}
 	check(script, result);

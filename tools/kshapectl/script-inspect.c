@@ -58,7 +58,8 @@ static const char *labelled(const struct level *level, const char *opener)
 
 static const char *enclose(const struct level *level, const char *opener)
 {
-	return lay_out(level->script, labelled(level, opener), level->entries, "}", indent_of(level));
+	return lay_out(level->script, labelled(level, opener), level->entries, "}",
+		       indent_of(level));
 }
 
 static const char *show_name(struct script *script, const struct kshape_datum *name)
@@ -67,7 +68,8 @@ static const char *show_name(struct script *script, const struct kshape_datum *n
 	bool is_word = name->len && !isdigit((unsigned char)*bytes);
 
 	for (uint32_t i = 0; i < name->len; i++)
-		is_word &= isascii(bytes[i]) && (isalnum((unsigned char)bytes[i]) || bytes[i] == '_');
+		is_word &=
+			isascii(bytes[i]) && (isalnum((unsigned char)bytes[i]) || bytes[i] == '_');
 	if (kshape_is_text(name, "__proto__"))
 		return "['__proto__']";
 	return is_word ? format(script, "%.*s", name->len, bytes) : quote(script, name, 0, false);
@@ -82,7 +84,8 @@ static const char *show_object(struct level *level)
 	while (next_pair(script, &iterator, &name, &value)) {
 		if (level->depth > LEVELS_SHOWN)
 			return "[Object]";
-		add(level, format(script, "%s: %s", show_name(script, &name.datum), show(level, value)));
+		add(level,
+		    format(script, "%s: %s", show_name(script, &name.datum), show(level, value)));
 	}
 	return level->entries->size ? enclose(level, "{") : "{}";
 }
@@ -104,7 +107,8 @@ static const char *show_array(struct level *level)
 	if (level->depth > LEVELS_SHOWN)
 		return format(script, "[%s]", type ?: "Array");
 	for (unsigned int shown = 0; shown < ITEMS_SHOWN && index < length; shown++) {
-		if ((!index || key.datum.bits < index) && !next_pair(script, &iterator, &key, &value))
+		if ((!index || key.datum.bits < index) &&
+		    !next_pair(script, &iterator, &key, &value))
 			key = INTEGER(length);
 		if (key.datum.bits > index) {
 			add(level, format(script, "<%s>",
@@ -120,7 +124,8 @@ static const char *show_array(struct level *level)
 	}
 	if (index < length) {
 		add_remainder(level, length - index);
-		numbers &= kshape_is_number(get_member(script, level->value, INTEGER(index)).datum.type);
+		value = get_member(script, level->value, INTEGER(index));
+		numbers &= kshape_is_number(value.datum.type);
 	}
 	return lay_out_elements(script, labelled(level, opener), level->entries, numbers,
 				index < length, indent_of(level));
@@ -179,8 +184,9 @@ static const char *show_iterator(struct level *level)
 	add_remainder(level, count > ITEMS_SHOWN ? count - ITEMS_SHOWN : 0);
 	if (!count)
 		add(level, "");
-	return enclose(level, format(script, "[%s %s] {", is(iterator.source, KSHAPE_MAP) ? "Map" : "Set",
-				     iterator.part == PART_ENTRIES ? "Entries" : "Iterator"));
+	return enclose(level,
+		       format(script, "[%s %s] {", is(iterator.source, KSHAPE_MAP) ? "Map" : "Set",
+			      iterator.part == PART_ENTRIES ? "Entries" : "Iterator"));
 }
 
 static const char *show_function(struct script *script, const struct kshape_datum *name)
@@ -232,7 +238,8 @@ static const char *show(struct level *outer, struct value value)
 	case TYPE_FUNCTION:
 		return show_function(script, &value.cell->function.node->value);
 	default:
-		return format(script, level.depth > LEVELS_SHOWN ? "[%s]" : "%s { <items unknown> }",
+		return format(script,
+			      level.depth > LEVELS_SHOWN ? "[%s]" : "%s { <items unknown> }",
 			      is(value, KSHAPE_WEAKMAP) ? "WeakMap" : "WeakSet");
 	}
 }

@@ -16,7 +16,8 @@ struct writer {
 
 static void write_string(const struct writer *writer, struct value string)
 {
-	struct kshape_buffer *document = new_buffer(writer->script), *json = new_buffer(writer->script);
+	struct kshape_buffer *document = new_buffer(writer->script);
+	struct kshape_buffer *json = new_buffer(writer->script);
 	FILE *out = open_memstream(&json->data, &json->size);
 	int error = out ? kshape_wire_put(document, string.datum) ?:
 			  kshape_json_print(document, 0, out, NULL) : -ENOMEM;
@@ -110,7 +111,7 @@ static struct value json_stringify(const struct call *call)
 static struct value json_parse(const struct call *call)
 {
 	struct script *script = call->script;
-	struct kshape_datum text = to_string(script, argument(call, 0)).datum, outermost;
+	struct kshape_datum text = to_string(script, argument(call, 0)).datum, outermost = {};
 	struct kshape_buffer *document = new_buffer(script);
 	struct kshape_text_error flaw;
 	struct kshape_reader reader;

@@ -118,7 +118,8 @@ const char *lay_out_elements(struct script *script, const char *opener,
 	if (columns <= 1)
 		return lay_out(script, opener, entries, "]", indent);
 	for (size_t i = 0; i < count; i++)
-		widths[i % columns] = MAX(widths[i % columns], width_of(entry_at(entries, i), true));
+		widths[i % columns] =
+			MAX(widths[i % columns], width_of(entry_at(entries, i), true));
 	for (size_t first = 0; first < count; first += columns) {
 		size_t last = MIN(first + columns, count) - 1;
 		const char *row = "";
@@ -159,7 +160,8 @@ static void put_quoted(struct kshape_buffer *text, const char *at, const char *e
 		unsigned char byte = is_c1 ? *++at : *at;
 
 		if (special || *at == mark)
-			snprintf(piece, sizeof(piece), "\\%c", special ? letters[special - escaped] : mark);
+			snprintf(piece, sizeof(piece), "\\%c",
+				 special ? letters[special - escaped] : mark);
 		else
 			snprintf(piece, sizeof(piece),
 				 is_c1 || byte < ' ' || byte == 0x7f ? "\\x%02X" : "%c", byte);
@@ -173,7 +175,8 @@ const char *quote(struct script *script, const struct kshape_datum *string, unsi
 		  bool may_split)
 {
 	const char *at = kshape_as_bytes(string), *end = at + string->len;
-	bool splits = may_split && string->len > UNSPLIT_MAX && string->len + indent + 4 > LINE_WIDTH;
+	bool splits =
+		may_split && string->len > UNSPLIT_MAX && string->len + indent + 4 > LINE_WIDTH;
 	const char *joint = format(script, " +\n%*s", indent + 2, "");
 	struct kshape_buffer *text = new_buffer(script);
 

@@ -69,7 +69,8 @@ uint64_t to_length(struct script *script, struct value value)
 static void refuse_nullish(struct script *script, struct value holder, struct value key)
 {
 	if (kshape_is_nullish(holder.datum.type))
-		throw(script, "TypeError: %s has no property %s", noun(holder), inspect(script, key));
+		throw(script, "TypeError: %s has no property %s", noun(holder),
+		      inspect(script, key));
 }
 
 /* Return: The value, or an absent one.  Methods are not values. */
@@ -126,19 +127,18 @@ static struct kshape_datum own_key(struct script *script, struct value holder, s
 void set_member(struct script *script, struct value holder, struct value key, struct value value)
 {
 	struct kshape_datum name = own_key(script, holder, key);
-	int result;
+	int result = 0;
 
 	if (name.type)
-		result = kshape_set(script->store, handle_of(holder), name, storable(script, value));
+		result = kshape_set(script->store, handle_of(holder), name,
+				    storable(script, value));
 	else if (is(holder, KSHAPE_ARRAY) && kshape_is_text(&key.datum, "length"))
 		result = kshape_array_set_length(script->store, PLACE(holder),
 						 to_length(script, value));
-	else if (kshape_is_number(key.datum.type) && kind_of(script, holder) >= KSHAPE_INT8)
-		return;
-	else
+	else if (!kshape_is_number(key.datum.type) || kind_of(script, holder) < KSHAPE_INT8)
 		throw(script, "TypeError: %s cannot have the property %s", noun(holder),
 		      inspect(script, key));
-	/* A typed array ignores a store past its end. */
+	/* A typed array ignores a store at any number that is not one of its indices. */
 	if (result != -ERANGE)
 		check(script, result);
 }

@@ -15,7 +15,8 @@ static const struct {
 static struct value subject(const struct call *call)
 {
 	if (kshape_is_nullish(argument(call, 0).datum.type))
-		throw(call->script, "TypeError: expected an object, not %s", noun(argument(call, 0)));
+		throw(call->script, "TypeError: expected an object, not %s",
+		      noun(argument(call, 0)));
 	return argument(call, 0);
 }
 
@@ -143,15 +144,17 @@ static void define(struct script *script, struct value object, struct value key,
 	    find_member(script, descriptor, TEXT("set")).datum.type)
 		throw(script, "TypeError: accessors are not supported");
 	for (size_t i = 0; i < COUNT(attribute_fields); i++) {
-		struct value field = find_member(script, descriptor, TEXT(attribute_fields[i].name));
+		struct value field =
+			find_member(script, descriptor, TEXT(attribute_fields[i].name));
 
 		if (is_truthy(field))
 			attributes &= ~attribute_fields[i].denial;
 		else if (field.datum.type)
 			attributes |= attribute_fields[i].denial;
 	}
-	check(script, kshape_define(script->store, PLACE(object), to_string(script, key).datum,
-				    find_member(script, descriptor, TEXT("value")).datum, attributes));
+	check(script,
+	      kshape_define(script->store, PLACE(object), to_string(script, key).datum,
+			    find_member(script, descriptor, TEXT("value")).datum, attributes));
 }
 
 static struct value object_define_property(const struct call *call)
@@ -215,7 +218,8 @@ static struct value inherit(struct script *script, struct value object, struct v
 	result = kshape_set_prototype(script->store, PLACE(expect(script, object, KSHAPE_OBJECT)),
 				      prototype.datum);
 	if (result == -ELOOP)
-		throw(script, "TypeError: the prototypes would form a cycle, or a chain of more than %d",
+		throw(script,
+		      "TypeError: the prototypes would form a cycle, or a chain of more than %d",
 		      KSHAPE_DEPTH_MAX);
 	check(script, result);
 	return object;
@@ -224,7 +228,8 @@ static struct value inherit(struct script *script, struct value object, struct v
 static struct value object_create(const struct call *call)
 {
 	struct script *script = call->script;
-	struct value object = inherit(script, new_container(script, KSHAPE_OBJECT), argument(call, 0));
+	struct value object =
+		inherit(script, new_container(script, KSHAPE_OBJECT), argument(call, 0));
 
 	return is(argument(call, 1), KSHAPE_UNDEFINED) ? object :
 	       define_all(script, object, argument(call, 1));
@@ -240,8 +245,9 @@ static struct value object_prototype(const struct call *call)
 	struct script *script = call->script;
 	struct kshape_datum prototype;
 
-	check(script, kshape_prototype(script->store,
-				       PLACE(expect(script, subject(call), KSHAPE_OBJECT)), &prototype));
+	check(script,
+	      kshape_prototype(script->store, PLACE(expect(script, subject(call), KSHAPE_OBJECT)),
+			       &prototype));
 	return adopt(script, prototype);
 }
 

@@ -120,7 +120,8 @@ enum status run_statements(struct script *script, const struct kshape_node *tree
 	for (node = tree->first; node; node = node->next)
 		if (is_declaration(node) && !attempt(script, node, hoist))
 			return STATUS_ERROR;
-	for (node = tree->first; node && (keep_going || !status) && !ferror(stdout); node = node->next)
+	for (node = tree->first; node && (keep_going || !status) && !ferror(stdout);
+	     node = node->next)
 		if (!attempt(script, node, execute))
 			status = STATUS_ERROR;
 	return status;

@@ -30,7 +30,8 @@ int check(struct script *script, int result)
 {
 	switch (result) {
 	case -EPERM:
-		throw(script, "TypeError: the property is read-only, or its holder is frozen, sealed or not extensible");
+		throw(script,
+		      "TypeError: the property is read-only, or its holder is frozen, sealed or not extensible");
 	case -EDOM:
 		throw(script, "TypeError: this container does not take such a key or value");
 	case -EOPNOTSUPP:
@@ -155,7 +156,8 @@ struct kshape_datum storable(struct script *script, struct value value)
 	return value.datum;
 }
 
-const struct kshape_datum *storables(struct script *script, const struct value *values, size_t count)
+const struct kshape_datum *storables(struct script *script, const struct value *values,
+				     size_t count)
 {
 	struct kshape_buffer *data = new_buffer(script);
 

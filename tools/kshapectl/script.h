@@ -175,7 +175,8 @@ bool is_identical(struct script *script, struct value a, struct value b);
 long double to_number(struct script *script, struct value value);
 int64_t integer_argument(const struct call *call, size_t index, int64_t otherwise);
 int order_of(struct script *script, struct value a, struct value b);
-struct value operate(struct script *script, enum kshape_syntax kind, struct value a, struct value b);
+struct value operate(struct script *script, enum kshape_syntax kind, struct value a,
+		     struct value b);
 
 /* script-member.c */
 struct value lookup(struct script *script, uint32_t handle, struct kshape_datum key);

@@ -47,7 +47,8 @@ static int print_operand(const struct kshape_code *code, unsigned int operand, F
 
 	if (operand < KSHAPE_CONSTANT)
 		return fprintf(out, "r%u", operand) < 0 ? -errno : 0;
-	reader.next += sizeof(code->header) + code->header.instructions * sizeof(*code->instructions);
+	reader.next +=
+		sizeof(code->header) + code->header.instructions * sizeof(*code->instructions);
 	for (; operand >= KSHAPE_CONSTANT; operand--)
 		kshape_wire_next(&reader, &constant);
 	return kshape_scalar_print(constant, out);
@@ -64,11 +65,13 @@ int kshape_code_print(const struct kshape_code *code, FILE *out)
 		fprintf(out, "%5u  %-*s", i, *field ? LISTING_NAME_WIDTH : 0,
 			forms[instruction.code].name);
 		for (; *field && !error; field++) {
+			uint8_t operand = *field == 'a' ? instruction.a :
+					  *field == 'b' ? instruction.b : instruction.to;
+
 			if (*field == 'j')
-				fprintf(out, "@%u", instruction.to);
+				fprintf(out, "@%u", operand);
 			else
-				error = print_operand(code, *field == 'r' ? instruction.to :
-						      *field == 'a' ? instruction.a : instruction.b, out);
+				error = print_operand(code, operand, out);
 			fputs(field[1] ? ", " : "", out);
 		}
 		fputc('\n', out);
@@ -135,7 +138,8 @@ int kshape_fault_print(const struct kshape_fault *fault, const struct kshape_cod
 		if (kshape_is_number(fault->a) || fault->a == KSHAPE_STRING)
 			print_mismatch(fault, KSHAPE_BC_LT, out);
 		else
-			fprintf(out, "only numbers and strings have an order, not %s", noun(fault->a));
+			fprintf(out, "only numbers and strings have an order, not %s",
+				noun(fault->a));
 		return 0;
 	}
 	error = kshape_node_quote(kshape_code_origin(code, fault->instruction), out);

@@ -134,23 +134,24 @@ static unsigned int method_call(struct compiler *compiler, const struct kshape_n
 	else if (includes && member->first->kind == KSHAPE_NODE_ARRAY)
 		return one_of(compiler, node, member->first, to);
 	else
-		return operate(compiler, node, includes ? KSHAPE_BC_INCLUDES : KSHAPE_BC_STARTS_WITH,
-			       member->first, to);
+		return operate(compiler, node,
+			       includes ? KSHAPE_BC_INCLUDES : KSHAPE_BC_STARTS_WITH, member->first,
+			       to);
 	return 0;
 }
 
 /* Whether a chain's keys and arguments are all constants or names, which cannot fail. */
 static bool is_plain_chain(const struct kshape_node *node)
 {
-	for (; node->kind == KSHAPE_NODE_MEMBER || node->kind == KSHAPE_NODE_CALL ||
-	       node->kind == KSHAPE_NODE_OPTIONAL; node = node->first)
-		if (node->count > 1 && node->last->count)
-			return false;
-	return true;
+	if (node->kind != KSHAPE_NODE_MEMBER && node->kind != KSHAPE_NODE_CALL &&
+	    node->kind != KSHAPE_NODE_OPTIONAL)
+		return true;
+	return (node->count == 1 || !node->last->count) && is_plain_chain(node->first);
 }
 
 /* Outside strict mode every read is optional, so a jump is only for skipping what might fail. */
-static unsigned int chain(struct compiler *compiler, const struct kshape_node *node, unsigned int to)
+static unsigned int chain(struct compiler *compiler, const struct kshape_node *node,
+			  unsigned int to)
 {
 	bool jumps = (compiler->code->header.flags & KSHAPE_PROGRAM_STRICT) ||
 		     !is_plain_chain(node->first);
@@ -176,7 +177,8 @@ static unsigned int unsupported(struct compiler *compiler, const struct kshape_n
 				   "an %s literal can be only the function's result, or part of it",
 				   kshape_syntax_name(node->kind));
 	else if (node->kind == KSHAPE_NODE_ASSIGN || node->kind == KSHAPE_NODE_UPDATE)
-		kshape_refuse_node(compiler, node, "a function cannot assign; to compare, write '==='");
+		kshape_refuse_node(compiler, node,
+				   "a function cannot assign; to compare, write '==='");
 	else
 		kshape_refuse_node(compiler, node, "'%s' is not supported in a function",
 				   kshape_syntax_name(node->kind));
@@ -184,7 +186,8 @@ static unsigned int unsupported(struct compiler *compiler, const struct kshape_n
 }
 
 /* Return: The operand that has @node's value: a constant, a parameter or @to. */
-static unsigned int value(struct compiler *compiler, const struct kshape_node *node, unsigned int to)
+static unsigned int value(struct compiler *compiler, const struct kshape_node *node,
+			  unsigned int to)
 {
 	struct label otherwise = {}, end = {};
 
@@ -219,8 +222,9 @@ static unsigned int value(struct compiler *compiler, const struct kshape_node *n
 		kshape_place_label(compiler, &otherwise);
 		break;
 	default:
-		return codes[node->kind] ? operate(compiler, node, codes[node->kind], node->first, to) :
-					   unsupported(compiler, node);
+		if (!codes[node->kind])
+			return unsupported(compiler, node);
+		return operate(compiler, node, codes[node->kind], node->first, to);
 	}
 	value_into(compiler, node->last, to);
 	kshape_place_label(compiler, &end);
@@ -236,7 +240,8 @@ static void output_property(struct compiler *compiler, const struct kshape_node 
 
 	if (key->kind != KSHAPE_NODE_LITERAL || key->value.type != KSHAPE_STRING)
 		kshape_refuse_node(compiler, key, "in a function, a key is a name or a string");
-	for (const struct kshape_node *other = object->first; other != property; other = other->next)
+	for (const struct kshape_node *other = object->first; other != property;
+	     other = other->next)
 		if (kshape_is_same(&other->first->value, &key->value))
 			kshape_refuse_node(compiler, key, "this key is repeated");
 	output(compiler, key, depth);
@@ -246,13 +251,16 @@ static void output_property(struct compiler *compiler, const struct kshape_node 
 static void output_literal(struct compiler *compiler, const struct kshape_node *node,
 			   unsigned int depth)
 {
-	uint8_t code = node->kind == KSHAPE_NODE_ARRAY ? KSHAPE_BC_OPEN_ARRAY : KSHAPE_BC_OPEN_OBJECT;
+	uint8_t code =
+		node->kind == KSHAPE_NODE_ARRAY ? KSHAPE_BC_OPEN_ARRAY : KSHAPE_BC_OPEN_OBJECT;
 
 	if (depth == KSHAPE_LITERAL_DEPTH_MAX)
-		kshape_refuse_node(compiler, node, "literals nest deeper than the limit of %d levels",
+		kshape_refuse_node(compiler, node,
+				   "literals nest deeper than the limit of %d levels",
 				   KSHAPE_LITERAL_DEPTH_MAX);
 	kshape_emit(compiler, node, code, 0, 0, 0);
-	for (const struct kshape_node *item = node->first; item && !compiler->error; item = item->next)
+	for (const struct kshape_node *item = node->first; item && !compiler->error;
+	     item = item->next)
 		if (item->kind == KSHAPE_NODE_PROPERTY)
 			output_property(compiler, node, item, depth + 1);
 		else

@@ -115,7 +115,7 @@ static const char *decode_braced(const char **next, uint32_t *character)
 static const char *decode(const char **next, const char *end, uint32_t *character)
 {
 	const char *start = *next;
-	char letter = start[1];
+	char letter = *start ? start[1] : 0;
 	size_t length;
 
 	if (*start == '\\') {

@@ -139,7 +139,8 @@ static struct kshape_node *parse_primary(struct parser *parser)
 		return parse_list(parser, kshape_node_begin(parser, KSHAPE_NODE_OBJECT, token),
 				  "{", "}", parse_property);
 	if (at(parser, "new") || at(parser, "%"))
-		return parse_builtin(parser, at(parser, "%") ? KSHAPE_NODE_NATIVE : KSHAPE_NODE_NEW);
+		return parse_builtin(parser,
+				     at(parser, "%") ? KSHAPE_NODE_NATIVE : KSHAPE_NODE_NEW);
 	if (accept(parser, "(")) {
 		node = parse_enclosed(parser, ")");
 		node->parenthesised = true;

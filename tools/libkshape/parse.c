@@ -19,8 +19,8 @@ static const struct {
 };
 
 /* The other words that cannot be names. */
-static const char reserved[] =
-	" const let var function return new delete typeof in enum static true false null undefined NaN Infinity ";
+static const char reserved[] = " const let var function return new delete typeof in enum static ";
+static const char constants[] = " true false null undefined NaN Infinity ";
 
 static bool is_listed(const struct token *token, const char *list)
 {
@@ -54,7 +54,8 @@ void kshape_refuse_unexpected(struct parser *parser, const char *wanted)
 		kshape_refuse_token(parser, "expected %s, not a %s", wanted,
 				    kshape_type_name(token->value.type));
 	else if (advice)
-		kshape_refuse_token(parser, "'%.*s' is not supported%s", size, token->start, advice);
+		kshape_refuse_token(parser, "'%.*s' is not supported%s", size, token->start,
+				    advice);
 	else
 		kshape_refuse_token(parser, "expected %s, not '%.*s'", wanted, size, token->start);
 }
@@ -76,7 +77,8 @@ struct kshape_datum kshape_parse_name(struct parser *parser)
 
 	if (at(parser, "[") || at(parser, "{"))
 		kshape_refuse_token(parser, "destructuring is not supported");
-	else if (token.kind != TOKEN_WORD || is_listed(&token, reserved) || omission_advice(&token))
+	else if (token.kind != TOKEN_WORD || is_listed(&token, reserved) ||
+		 is_listed(&token, constants) || omission_advice(&token))
 		kshape_refuse_unexpected(parser, "a name");
 	kshape_lex(parser);
 	return token.value;

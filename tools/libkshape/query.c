@@ -21,12 +21,12 @@ int kshape_function_load(struct kshape_store *store, const struct kshape_buffer 
 
 int kshape_function_forget(struct kshape_store *store, uint32_t function)
 {
-	return kshape_op(store, &(struct kshape_op){ .code = KSHAPE_OP_FORGET, .handle = function });
+	return kshape_op(store, OP(FORGET, .handle = function));
 }
 
 int kshape_function_optimise(struct kshape_store *store, uint32_t function)
 {
-	return kshape_op(store, &(struct kshape_op){ .code = KSHAPE_OP_OPTIMISE, .handle = function });
+	return kshape_op(store, OP(OPTIMISE, .handle = function));
 }
 
 int kshape_function_explain(struct kshape_store *store, uint32_t function,
@@ -58,9 +58,11 @@ static int run(struct kshape_store *store, struct kshape_place *place, struct ks
 }
 
 int kshape_query_call(struct kshape_store *store, struct kshape_query *query,
-		      struct kshape_datum value, struct kshape_datum key, struct kshape_datum *result)
+		      struct kshape_datum value, struct kshape_datum key,
+		      struct kshape_datum *result)
 {
-	int error = run(store, KSHAPE_AT(NULL), query, OP(CALL, .value = value, .key = key), result);
+	int error =
+		run(store, KSHAPE_AT(NULL), query, OP(CALL, .value = value, .key = key), result);
 
 	query->fault.row = KSHAPE_NO_ROW;
 	return error;
@@ -131,7 +133,8 @@ static int refill(struct kshape_stream *stream)
 	do {
 		if (!buffer_reserve(pending, STREAM_READ_SIZE))
 			return pending->error;
-		count = TEMP_FAILURE_RETRY(read(stream->fd, buffer_tail(pending), STREAM_READ_SIZE));
+		count = TEMP_FAILURE_RETRY(read(stream->fd, buffer_tail(pending),
+						STREAM_READ_SIZE));
 		pending->size += count > 0 ? count : 0;
 	} while (count == STREAM_READ_SIZE && pending->size < 2 * kept);
 	if (pending->size > kept)
