@@ -231,8 +231,8 @@ static uint64_t calls_of(struct kshape_store *store, uint32_t function)
 
 TEST(a_killed_query_stops_and_keeps_nothing)
 {
-	/* To finish, a query would have to search 64 GiB. */
-	const uint32_t rows = 256 * KIB, size = 256 * KIB;
+	/* Every row is one long string, so the query would go on for many seconds. */
+	const uint32_t rows = unless_debug(MIB, 64 * KIB), size = unless_debug(32 * KIB, 4 * KIB);
 	struct kshape_store *store = store_of("[]");
 	uint64_t bytes;
 

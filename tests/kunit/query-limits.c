@@ -116,7 +116,7 @@ static u64 room_needed(struct kunit *test, enum job job, const char *rows, const
 	struct kshape_store *store = test_store(test);
 	u64 quota = store->max_bytes, bytes = settled_stat(store).bytes, room;
 
-	for (room = 0;; room += 16 + room / 16) {
+	for (room = 0;; room += 16 + room / 8) {
 		const char *got;
 
 		store->max_bytes = bytes + room;

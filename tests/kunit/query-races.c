@@ -6,7 +6,7 @@
 
 /* Their results take several read sections, which end in the middle of a batch. */
 #define RECORDS		150
-#define QUERIES_MIN	10
+#define QUERIES_MIN	scaled(60)
 #define READ_BOTH	"get r2 r0 number; get r3 r0 list; index r3 r3 0"
 
 struct churn {
@@ -32,7 +32,7 @@ static int replace_record(struct churn *churn, u32 number, u32 variant)
 	/* Once it is in sight, it gains a body or becomes a dictionary. */
 	if (!err && variant % 5 == 1)
 		err = set_stamped(record, 2, STAMP_STRING) ?: kshape_delete(record, name_of(2));
-	if (!err && variant > 4 * RECORDS && variant % 7 == 1)
+	if (!err && variant > RECORDS && variant % 7 == 1)
 		err = kshape_delete(record, name_of(variant % 2));
 	if (!IS_ERR(record))
 		kshape_put(record);
@@ -49,10 +49,8 @@ static void keep_writing(void *item)
 	for (writes = 1; !READ_ONCE(churn->over) && !churn->err; writes++) {
 		WRITE_ONCE(churn->err, replace_record(churn, writes * 37 % RECORDS, writes));
 		WRITE_ONCE(churn->writes, writes);
-		if (writes % 32)
-			continue;
-		kshape_store_settle(churn->store);
-		take_turns();
+		if (!(writes % 32))
+			take_turns();
 	}
 }
 
@@ -92,7 +90,7 @@ static void race_on(struct kunit *test, u32 type)
 		KUNIT_ASSERT_EQ(test, replace_record(churn, i, 0), 0);
 	writer = spawn(test, keep_writing, churn);
 	at_end(test, stop_writing, churn);
-	for (i = 0; i < QUERIES_MIN || READ_ONCE(churn->writes) < 6 * RECORDS; i++) {
+	for (i = 0; i < QUERIES_MIN || READ_ONCE(churn->writes) < 2 * RECORDS; i++) {
 		struct kshape_container *pairs = kshape_query_collect(churn->rows, &query);
 		u32 count;
 
@@ -101,6 +99,8 @@ static void race_on(struct kunit *test, u32 type)
 		kshape_put(pairs);
 		KUNIT_ASSERT_EQ(test, count, RECORDS);
 		KUNIT_ASSERT_EQ(test, READ_ONCE(churn->err), 0);
+		kshape_function_optimise(query.where);
+		kshape_function_optimise(query.select);
 		take_turns();
 	}
 	stop_writing(churn);
