@@ -286,7 +286,7 @@ void kshape_run_batch(struct kshape_code *code, u64 rows)
 		rows |= code->steps[at].rows;
 		code->steps[at].rows = rows;
 		/* A few before each step: all at once, they would stall until memory caught up. */
-		for (until += share; fetched < min(until, (u32)KSHAPE_BATCH);
+		for (until += share; fetched < min_t(u32, until, KSHAPE_BATCH);
 		     fetched += FETCH_GROUP)
 			fetch_ahead(code->ahead + fetched);
 		if (rows)

@@ -68,13 +68,15 @@ static int build_item(struct kshape_builder *builder, struct kshape_value item, 
 
 static void hold_words(const struct kshape_scan *scan, struct harvest *harvest)
 {
-	struct kshape_value *item = &harvest->items[harvest->count];
+	u32 count = harvest->count, row;
 	u64 left;
-	u32 row;
 
-	kshape_for_each_row(row, scan->taken, left)
-		*item++ = __kshape_value(KSHAPE_BOX, kshape_word_hold(scan->words[row]));
-	harvest->count = item - harvest->items;
+	kshape_for_each_row(row, scan->taken, left) {
+		u64 word = kshape_word_hold(scan->words[row]);
+
+		harvest->items[count++] = __kshape_value(KSHAPE_BOX, word);
+	}
+	harvest->count = count;
 }
 
 static int harvest_section(struct kshape_scan *scan, struct harvest *harvest)

@@ -101,6 +101,15 @@ u32 kshape_object_size(struct kshape_object *object)
 	return view.shape ? view.shape->count : READ_ONCE(view.body->dictionary->values->live);
 }
 
+/* A delete takes the value and then the attributes, so having none counts only if it is there. */
+static bool is_enumerable(struct kshape_dictionary *dictionary, struct kshape_value name)
+{
+	if (kshape_dictionary_attributes(dictionary, name) & KSHAPE_NONENUMERABLE)
+		return false;
+	smp_rmb();	/* pairs with the release that unlinks the attributes */
+	return !kshape_is_absent(kshape_map_get_any(dictionary->values, name));
+}
+
 static unsigned int read_dictionary(struct kshape_dictionary *dictionary,
 				    struct kshape_cursor *cursor, struct kshape_entry *entries,
 				    unsigned int max)
@@ -111,8 +120,7 @@ static unsigned int read_dictionary(struct kshape_dictionary *dictionary,
 	if (!READ_ONCE(dictionary->attributes) || cursor->flags & KSHAPE_CURSOR_ALL)
 		return count;
 	for (i = 0; i < count; i++)
-		if (!(kshape_dictionary_attributes(dictionary, entries[i].key) &
-		      KSHAPE_NONENUMERABLE))
+		if (is_enumerable(dictionary, entries[i].key))
 			entries[kept++] = entries[i];
 	return kept;
 }

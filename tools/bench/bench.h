@@ -77,13 +77,13 @@ struct row {
 	unsigned int rigs;
 	unsigned int key_sets;
 	const size_t *sizes;	/* up to a 0 */
-	bool exact;		/* whether one round is enough */
 	enum bench_verb verb;
 	enum stream stream;
 	size_t operations;	/* in a sample, if the stream has no length of its own */
-	unsigned int shapes;	/* key orders among the records, if more than one */
 	struct contender ours;
 	struct contender peer;
+	unsigned int shapes;	/* key orders among the records, if more than one */
+	bool exact;		/* whether one round is enough */
 	bool peer_on_host;	/* a program, which a guest would slow down */
 };
 
