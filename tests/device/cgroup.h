@@ -4,6 +4,7 @@
 #define TESTS_DEVICE_CGROUP_H
 
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 
 #include "fixtures.h"
@@ -21,6 +22,8 @@ static inline void write_to_cgroup(const char *file, const char *text)
 
 static inline void enter_cgroup(void)
 {
+	/* One huge page of the test's own would be more than the slack. */
+	CHECK_OK(prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0));
 	CHECK_OK(mkdir(CGROUP, 0755));
 	write_to_cgroup("cgroup.procs", "0");
 }

@@ -237,7 +237,9 @@ static void writers_rewire_graphs_under_the_collector(struct kunit *test)
 	for (i = 0; i < MUTATORS; i++) {
 		join(test, threads[i]);
 		KUNIT_EXPECT_NULL_MSG(test, mutators[i].fault, "%s", mutators[i].fault);
-		KUNIT_EXPECT_GE(test, mutators[i].overlaps, collections);
+		/* One CPU has them overlap only if a tick happens to fall inside a run. */
+		if (num_online_cpus() > 1)
+			KUNIT_EXPECT_GE(test, mutators[i].overlaps, collections);
 		made += mutators[i].made;
 	}
 	/* Every node is born in a cycle, so these went by collection while the writers ran. */
