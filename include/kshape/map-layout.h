@@ -37,6 +37,31 @@ struct kshape_probe {
 /* A number's class follows from its type, so random 64-bit keys cause no wrong guesses. */
 #define KSHAPE_NUMBER_CLASS(type) ((type) + KSHAPE_CLASS_INT - KSHAPE_INT)
 
+struct kshape_value __kshape_key_value(u64 payload, u32 meta);
+
+static __always_inline u32 kshape_class_of(u32 meta)
+{
+	return meta & KSHAPE_CLASS_MASK;
+}
+
+/* For an entry's meta. */
+static __always_inline bool kshape_class_is_number(u32 meta)
+{
+	return kshape_class_of(meta) >= KSHAPE_CLASS_INT;
+}
+
+static __always_inline struct kshape_value kshape_number_key(u64 payload, u32 meta)
+{
+	return __kshape_value(kshape_class_of(meta) - KSHAPE_NUMBER_CLASS(0), payload);
+}
+
+static __always_inline struct kshape_value kshape_key_value(u64 payload, u32 meta)
+{
+	if (likely(kshape_class_is_number(meta)))
+		return kshape_number_key(payload, meta);
+	return __kshape_key_value(payload, meta);
+}
+
 static __always_inline u64 kshape_load64(const void *bytes)
 {
 	u64 word;
@@ -93,7 +118,7 @@ static __always_inline struct kshape_probe kshape_probe_bytes(const struct kshap
 static __always_inline bool kshape_is_plain_int(const struct kshape_hasher *hasher,
 						struct kshape_value key)
 {
-	return kshape_is_integer(key) && !hasher->siphash;
+	return likely(kshape_is_integer(key)) && likely(!hasher->siphash);
 }
 
 static __always_inline struct kshape_probe kshape_probe_int(const struct kshape_hasher *hasher,

@@ -1,11 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* Lookups in a Map or Set with no call, for hot paths. */
+/* Lookups and walks in a Map or Set with no call, for hot paths. */
 #ifndef _KSHAPE_MAP_H
 #define _KSHAPE_MAP_H
 
 #include <kshape/kshape.h>
 #include <kshape/map-layout.h>
 
+/* A stretch of a table's entries, good until rcu_read_unlock().  Its fields are private. */
+struct kshape_span {
+	const struct kshape_table_entry *at;
+	const struct kshape_table_entry *end;
+};
+
+struct kshape_span kshape_map_span(struct kshape_container *map, struct kshape_cursor *cursor);
 struct kshape_value __kshape_map_get(struct kshape_container *map, struct kshape_value key);
 
 /**
@@ -34,6 +41,29 @@ static __always_inline struct kshape_value kshape_map_get(struct kshape_containe
 		return kshape_table_get(table,
 					kshape_probe_word(hasher, key.bits, key.len, key.len));
 	return kshape_table_get(table, kshape_probe_bytes(hasher, key.bytes, key.len));
+}
+
+/**
+ * kshape_span_next() - take the next entry of a span
+ * @span: from kshape_map_span()
+ * @entry: filled in, and lent until rcu_read_unlock()
+ *
+ * Context: The read section in which @span was taken.
+ * Return: Whether there was one.
+ */
+static __always_inline bool kshape_span_next(struct kshape_span *span, struct kshape_entry *entry)
+{
+	while (span->at < span->end) {
+		const struct kshape_table_entry *at = span->at++;
+		u64 word = READ_ONCE(at->value);
+
+		if (likely(word)) {
+			entry->key = kshape_key_value(at->key, at->meta);
+			entry->value = kshape_unpack(word);
+			return true;
+		}
+	}
+	return false;
 }
 
 #endif /* _KSHAPE_MAP_H */

@@ -29,8 +29,10 @@ static __always_inline bool kshape_direct_fetch(struct kshape_direct *op,
 	unsafe_get_user(op->path_size, &from->path_size, fault);
 	unsafe_get_user(op->key.bits, &from->key.bits, fault);
 	unsafe_get_user(op->key.both, (const u64 __user *)&from->key.type, fault);
-	unsafe_get_user(op->value.bits, &from->value.bits, fault);
-	unsafe_get_user(op->value.both, (const u64 __user *)&from->value.type, fault);
+	if (op->code == KSHAPE_OP_SET) {
+		unsafe_get_user(op->value.bits, &from->value.bits, fault);
+		unsafe_get_user(op->value.both, (const u64 __user *)&from->value.type, fault);
+	}
 	user_read_access_end();
 	return op->code <= KSHAPE_OP_SET && !op->flags && !op->path_size &&
 	       !kshape_needs_cell(op->key) && !kshape_import_plain(&op->key);

@@ -253,7 +253,8 @@ static __always_inline u64 run_step(struct kshape_code *code, u32 at, u64 rows)
 		run_output(code, at, rows);
 		return test_bit(at, code->function->ends) ? 0 : rows;
 	default:
-		run_generic(code, at, rows);
+		run_generic(code, at, code->steps[at].looks_up ? kshape_run_lookup(code, at, rows) :
+								  rows);
 	}
 	return rows & ~code->unfinished;
 }

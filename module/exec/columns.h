@@ -12,6 +12,7 @@
 #define ZERO_WORD	((u64)KSHAPE_WORD_INT)
 
 void kshape_run_field(struct kshape_code *code, u32 at, u64 rows);
+u64 kshape_run_lookup(struct kshape_code *code, u32 at, u64 rows);
 
 static inline struct kshape_column *column_of(const struct kshape_code *code, u8 operand)
 {

@@ -31,15 +31,23 @@ static noinline u64 read_field_slowly(struct kshape_code *code, u32 at, u32 row,
 	return UNDEFINED_WORD;
 }
 
-/* Return: The id of the shape of an object that has no body, or else 0. */
-static __always_inline u64 own_shape(u64 word)
+/* Return: An object's layout, which is a shape unless its id is 0; or NULL for any other word. */
+static __always_inline const struct kshape_shape *own_layout(u64 word)
 {
 	const struct kshape_object *object = (const struct kshape_object *)word;
 
 	if (unlikely(word & 7 || !kshape_is_object(&object->container)))
-		return 0;
+		return NULL;
 	/* Pairs with the release in commit_change(). */
-	return smp_load_acquire(&object->layout)->shape_id;
+	return container_of(smp_load_acquire(&object->layout), struct kshape_shape, layout);
+}
+
+/* Return: The id of the shape of an object that has no body, or else 0. */
+static __always_inline u64 own_shape(u64 word)
+{
+	const struct kshape_shape *shape = own_layout(word);
+
+	return likely(shape) ? shape->layout.shape_id : 0;
 }
 
 static __always_inline u64 own_slot(u64 word, u32 offset)
@@ -122,4 +130,35 @@ void kshape_run_field(struct kshape_code *code, u32 at, u64 rows)
 		rows = read_alike(code, at, rows);
 	if (rows)
 		read_fields(code, at, rows, 1);
+}
+
+/*
+ * A read with too many shapes to guard, which remembers an offset for each as it goes.
+ * Return: The rows that are left, whose object does not have the field in its own slots.
+ */
+u64 kshape_run_lookup(struct kshape_code *code, u32 at, u64 rows)
+{
+	struct kshape_instruction instruction = code->function->code[at];
+	struct kshape_value name = code->function->sites[at]->name;
+	const u64 *holders = read_words(code, instruction.a, rows);
+	u64 *to = write_words(code, instruction.to, rows), rest = 0, left;
+	u32 row;
+
+	kshape_for_each_row(row, rows, left) {
+		const struct kshape_shape *shape = own_layout(holders[row]);
+		u64 id = shape ? shape->layout.shape_id : 0, key = id << 8 | at;
+		u64 *known = &code->offsets[(id + at * 97) % ARRAY_SIZE(code->offsets)];
+
+		if (unlikely(!id || *known >> 8 != key)) {
+			int offset = id ? kshape_shape_find(shape, shape->count, name) : -1;
+
+			if (offset < 0) {
+				rest |= BIT_ULL(row);
+				continue;
+			}
+			*known = key << 8 | offset;
+		}
+		to[row] = own_slot(holders[row], (u8)*known);
+	}
+	return rest;
 }

@@ -55,6 +55,8 @@ void kshape_plan_step(struct kshape_function *function, u32 at, bool guards,
 
 	*step = (struct kshape_step){ .kind = KSHAPE_STEP_GENERIC };
 	guards &= !(seen & KSHAPE_SAW_OTHER);
+	step->looks_up = code == KSHAPE_BC_GET && READ_ONCE(function->sites[at]->megamorphic) &&
+			 function->sites[at]->name.len <= FIELD_NAME_MAX;
 	if (code == KSHAPE_BC_GET && guards && function->sites[at]->name.len <= FIELD_NAME_MAX)
 		step->kind = plan_field(function->sites[at], step);
 	else if (kshape_is_ordering(code) && guards && seen)

@@ -50,6 +50,7 @@ enum kshape_step_kind {
 /* What an instruction becomes. */
 struct kshape_step {
 	u8 kind;
+	bool looks_up;			/* a generic read that first tries its own table */
 	u8 ways;			/* of a field */
 	s16 offsets[KSHAPE_SITE_WAYS];	/* -1 where the shape lacks it */
 	u64 shapes[KSHAPE_SITE_WAYS];
@@ -73,6 +74,7 @@ struct kshape_code {
 	struct kshape_column *columns;	/* registers, constants, then outputs */
 	bool truth_only;		/* all that is wanted is whether the result is truthy */
 
+	u64 offsets[256]; /* for reads of many shapes: a shape's id, instruction, offset */
 	const u64 *ahead;		/* if set, the next batch's words, to fetch meanwhile */
 
 	/* After a batch: */

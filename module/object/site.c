@@ -199,17 +199,21 @@ struct kshape_value kshape_site_load(struct kshape_site *site, struct kshape_con
 struct kshape_value __kshape_site_get(struct kshape_site *site, struct kshape_container *object)
 {
 	struct kshape_view view = kshape_object_view(kshape_as_object(object));
+	u64 id = view.shape ? view.shape->layout.shape_id : 0, found = 0;
 	unsigned int i;
 
 	if (unlikely(kshape_is_absent(site->name)))
 		return kshape_absent();
-	for (i = 0; view.shape && i < KSHAPE_SITE_WAYS; i++) {
+	/* Among several shapes, a branch would often guess wrong. */
+#pragma GCC unroll 4
+	for (i = 0; i < KSHAPE_SITE_WAYS; i++) {
 		u64 way = READ_ONCE(site->ways[i]);
 
-		if (way >> KSHAPE_WAY_OFFSET_BITS == view.shape->layout.shape_id) {
-			kshape_site_count(site, KSHAPE_MISS_NONE);
-			return kshape_unpack(READ_ONCE(view.slots[(u8)way]));
-		}
+		found |= way & -(u64)(way >> KSHAPE_WAY_OFFSET_BITS == id);
+	}
+	if (found) {
+		kshape_site_count(site, KSHAPE_MISS_NONE);
+		return kshape_unpack(READ_ONCE(view.slots[(u8)found]));
 	}
 	return kshape_site_load(site, object, site->name);
 }

@@ -67,6 +67,7 @@ struct kshape_value __kshape_key_value(u64 payload, u32 meta)
 		return __kshape_sized(KSHAPE_STRING, payload, class);
 	return kshape_unpack(payload);
 }
+EXPORT_SYMBOL_GPL(__kshape_key_value);
 
 /* Make the cell that an entry needs for @key, or say why it can be no key.  May sleep. */
 int kshape_key_own(struct kshape_store *store, struct kshape_value key, u64 *cell)

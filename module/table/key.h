@@ -10,13 +10,7 @@
 
 void kshape_hasher_init(struct kshape_hasher *hasher, bool siphash);
 struct kshape_probe kshape_probe_any(const struct kshape_hasher *hasher, struct kshape_value key);
-struct kshape_value __kshape_key_value(u64 payload, u32 meta);
 int kshape_key_own(struct kshape_store *store, struct kshape_value key, u64 *cell);
-
-static __always_inline u32 kshape_class_of(u32 meta)
-{
-	return meta & KSHAPE_CLASS_MASK;
-}
 
 static __always_inline bool kshape_class_is_cell(u32 meta)
 {
@@ -28,24 +22,6 @@ static __always_inline bool kshape_class_is_cell(u32 meta)
 static __always_inline u64 kshape_key_word(u64 payload, u32 meta)
 {
 	return unlikely(kshape_class_is_cell(meta)) ? payload : KSHAPE_HOLE;
-}
-
-/* For an entry's meta. */
-static __always_inline bool kshape_class_is_number(u32 meta)
-{
-	return kshape_class_of(meta) >= KSHAPE_CLASS_INT;
-}
-
-static __always_inline struct kshape_value kshape_number_key(u64 payload, u32 meta)
-{
-	return __kshape_value(kshape_class_of(meta) - KSHAPE_NUMBER_CLASS(0), payload);
-}
-
-static __always_inline struct kshape_value kshape_key_value(u64 payload, u32 meta)
-{
-	if (likely(kshape_class_is_number(meta)))
-		return kshape_number_key(payload, meta);
-	return __kshape_key_value(payload, meta);
 }
 
 static __always_inline struct kshape_probe kshape_probe(const struct kshape_hasher *hasher,

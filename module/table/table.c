@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <linux/log2.h>
 #include <linux/nospec.h>
+#include <kshape/map.h>
 
 #include "table/table.h"
 
@@ -125,31 +126,61 @@ static u32 index_of(const struct kshape_table *table, u32 used, u64 number, u32 
 	return low;
 }
 
-unsigned int kshape_table_read(const struct kshape_table *table, struct kshape_cursor *cursor,
-			       struct kshape_entry *entries, unsigned int max)
+/* Return: What may be read next.  *@stop is for pass(). */
+static struct kshape_span span_at(const struct kshape_table *table, struct kshape_cursor *cursor,
+				  u64 *stop)
 {
 	/* Pairs with the release in kshape_table_append(). */
 	u32 used = smp_load_acquire(&table->used);
-	u64 stop = kshape_cursor_begin(cursor, table->base + used);
-	u32 end = index_of(table, used, stop, U32_MAX);
-	u32 index = index_of(table, used, cursor->next, cursor->hint);
-	const struct kshape_table_entry *entry, *last;
-	struct kshape_entry *out = entries;
+	u32 index = index_of(table, used, cursor->next, cursor->hint), end;
 
+	*stop = kshape_cursor_begin(cursor, table->base + used);
 	index = array_index_nospec(clamp(READ_ONCE(table->first), index, used), used + 1);
-	end = clamp(end, index, index + KSHAPE_SCAN_MAX);
-	last = &table->entries[end];
-	for (entry = &table->entries[index]; entry < last && out < entries + max; entry++) {
-		u64 word = READ_ONCE(entry->value);
+	end = clamp(index_of(table, used, *stop, U32_MAX), index, index + KSHAPE_SCAN_MAX);
+	return (struct kshape_span){ &table->entries[index], &table->entries[end] };
+}
 
-		if (word == KSHAPE_HOLE)
-			continue;
-		out->key = kshape_key_value(entry->key, entry->meta);
-		out->value = kshape_unpack(word);
+static void pass(const struct kshape_table *table, struct kshape_cursor *cursor,
+		 const struct kshape_table_entry *next, u64 stop, unsigned int found)
+{
+	cursor->hint = next - table->entries;
+	kshape_cursor_advance(cursor, kshape_table_sequence(table, cursor->hint), stop, found);
+}
+
+unsigned int kshape_table_read(const struct kshape_table *table, struct kshape_cursor *cursor,
+			       struct kshape_entry *entries, unsigned int max)
+{
+	struct kshape_entry *out = entries;
+	u64 stop;
+	struct kshape_span span = span_at(table, cursor, &stop);
+
+	while (out < entries + max && kshape_span_next(&span, out))
 		out++;
-	}
-	cursor->hint = entry - table->entries;
-	kshape_cursor_advance(cursor, kshape_table_sequence(table, cursor->hint), stop,
-			      out - entries);
+	pass(table, cursor, span.at, stop, out - entries);
 	return out - entries;
 }
+
+/**
+ * kshape_map_span() - move a cursor past the next stretch of a Map or Set
+ * @map: the Map or Set; %NULL or any other container has no entries
+ * @cursor: as for kshape_read(), whose promises hold if the whole span is read
+ *
+ * Context: Any context but NMI, under rcu_read_lock().  Takes no lock.
+ * Return: The stretch, for kshape_span_next().  It is at most a few thousand entries.
+ */
+struct kshape_span kshape_map_span(struct kshape_container *map, struct kshape_cursor *cursor)
+{
+	const struct kshape_table *table;
+	struct kshape_span span = {};
+	u64 stop;
+
+	if (!map || (kshape_type(map) != KSHAPE_MAP && kshape_type(map) != KSHAPE_SET))
+		cursor->flags |= KSHAPE_CURSOR_DONE;
+	if (kshape_cursor_done(cursor))
+		return span;
+	table = __kshape_table(map);
+	span = span_at(table, cursor, &stop);
+	pass(table, cursor, span.end, stop, span.end - span.at);
+	return span;
+}
+EXPORT_SYMBOL_GPL(kshape_map_span);

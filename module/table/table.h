@@ -75,7 +75,7 @@ static __always_inline void kshape_table_append(struct kshape_table *table, u64 
 		kshape_table_link(table, index, meta, true);
 	else
 		kshape_table_link(table, index, meta, false);
-	/* Pairs with the acquire in kshape_table_read(). */
+	/* Pairs with the acquire in span_at(). */
 	smp_store_release(&table->used, index + 1);
 }
 

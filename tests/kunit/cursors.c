@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Cursors: each entry that stays is read once, in order. */
+#include <kshape/map.h>
+
 #include "contents.h"
 
 #define FOLLOWING { .flags = KSHAPE_CURSOR_FOLLOW }
@@ -157,6 +159,42 @@ static void a_forged_cursor_reads_only_real_entries(struct kunit *test)
 	}
 }
 
+/* Return: The number after the last entry of the next span, whose entries are @step apart. */
+static u32 check_span(struct kunit *test, struct kshape_container *map,
+		      struct kshape_cursor *cursor, u32 from, u32 step)
+{
+	struct kshape_entry entry;
+	struct kshape_span span;
+	u32 wrong = 0;
+
+	rcu_read_lock();
+	for (span = kshape_map_span(map, cursor); kshape_span_next(&span, &entry); from += step)
+		wrong += !kshape_equal(entry.key, entry_in(map, from).key) ||
+			 !kshape_equal(entry.value, entry_in(map, from).value);
+	rcu_read_unlock();
+	KUNIT_EXPECT_EQ(test, wrong, 0);
+	return from;
+}
+
+static void spans_give_each_entry_once_across_a_rehash(struct kunit *test)
+{
+	struct kshape_container *map = new_filled(test, KSHAPE_MAP, 6000);
+	struct kshape_cursor cursor = {};
+
+	KUNIT_EXPECT_EQ(test, check_span(test, map, &cursor, 0, 1), 4096);
+	delete_every(test, map, 4097, 6000, 2);
+	delete_range(test, map, 0, 4096);
+	set_range(test, map, 6000, 6010);
+	KUNIT_EXPECT_EQ(test, table_of(test, map).rehashes[KSHAPE_REHASH_SHRINK], 2);
+	KUNIT_EXPECT_EQ(test, check_span(test, map, &cursor, 4096, 2), 6000);
+	KUNIT_EXPECT_TRUE(test, kshape_cursor_done(&cursor));
+
+	cursor = (struct kshape_cursor){};
+	KUNIT_EXPECT_EQ(test, check_span(test, new_filled(test, KSHAPE_ARRAY, 3), &cursor, 0, 1),
+			0);
+	KUNIT_EXPECT_TRUE(test, kshape_cursor_done(&cursor));
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE_PARAM(a_walk_goes_on_after_its_key_is_deleted, container_types_gen_params),
 	KUNIT_CASE_PARAM(only_a_following_cursor_sees_new_entries, container_types_gen_params),
@@ -166,6 +204,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(cursors_survive_shrinking),
 	KUNIT_CASE(clear_ends_a_dump_and_restarts_a_follower),
 	KUNIT_CASE_PARAM(a_key_that_returns_is_a_new_entry, table_types_gen_params),
+	KUNIT_CASE(spans_give_each_entry_once_across_a_rehash),
 	KUNIT_CASE(a_long_run_of_holes_takes_several_reads),
 	KUNIT_CASE_PARAM(a_forged_cursor_reads_only_real_entries, container_types_gen_params),
 	{}

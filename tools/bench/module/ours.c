@@ -6,7 +6,7 @@
 
 #include "subject.h"
 
-#define WALK_BATCH 128
+#define LOOKUP_BATCH 128
 
 struct ours {
 	struct kshape_container *container;
@@ -23,7 +23,7 @@ struct our_objects {
 /* The containers that exist at one time share a store.  Callers hold bench_mutex. */
 static struct kshape_store *store;
 static unsigned int users;
-static struct kshape_entry batch[WALK_BATCH];
+static struct kshape_entry batch[LOOKUP_BATCH];
 
 static void leave_store(void)
 {
@@ -123,7 +123,7 @@ static int get_in_batches(void *table, const struct bench_chunk *chunk, struct b
 
 	rcu_read_lock();
 	while (key < chunk->end) {
-		for (count = 0; count < WALK_BATCH && key < chunk->end; count++)
+		for (count = 0; count < LOOKUP_BATCH && key < chunk->end; count++)
 			batch[count].key = kshape_uint(*key++);
 		kshape_get_many(held(table), batch, count);
 		for (i = 0; i < count; i++)
@@ -205,15 +205,31 @@ static int walk(void *table, const struct bench_chunk *chunk, struct bench_tally
 		struct kshape_cursor cursor = {};
 
 		while (!kshape_cursor_done(&cursor)) {
-			const struct kshape_entry *entry = batch, *end;
+			struct kshape_entry entry;
+			struct kshape_span span;
 
 			rcu_read_lock();
-			end = entry + kshape_read(held(table), &cursor, batch, WALK_BATCH);
-			for (; entry < end; entry++)
-				bench_count(&seen, entry->key.bits ^ entry->value.bits);
+			span = kshape_map_span(held(table), &cursor);
+			while (kshape_span_next(&span, &entry))
+				bench_count(&seen, entry.key.bits ^ entry.value.bits);
 			rcu_read_unlock();
 		}
 	}
+	*tally = seen;
+	return 0;
+}
+
+/* Only to check what was pushed. */
+static int walk_array(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
+{
+	struct bench_tally seen = {};
+	u32 index;
+
+	rcu_read_lock();
+	bench_for_each_key(pass, chunk)
+		for (index = 0; index < kshape_size(held(table)); index++)
+			bench_count(&seen, index ^ kshape_array_at(held(table), index).bits);
+	rcu_read_unlock();
 	*tally = seen;
 	return 0;
 }
@@ -380,7 +396,7 @@ const struct bench_subject bench_kshape_array = {
 	.verbs = {
 		[BENCH_ADD] = push,
 		[BENCH_GET] = get_elements,
-		[BENCH_WALK] = walk,
+		[BENCH_WALK] = walk_array,
 		[BENCH_SEARCH] = search,
 	},
 };
