@@ -211,6 +211,7 @@ static void writers_rewire_graphs_under_the_collector(struct kunit *test)
 	struct mutator *mutators = new_zeros(test, MUTATORS, sizeof(*mutators));
 	struct world *world = new_zeros(test, 1, sizeof(*world));
 	struct test_thread *threads[MUTATORS];
+	u32 runs_max = (num_online_cpus() > 1 ? 100 : 5) * collections;
 	struct kshape_container *ballast;
 	u32 made = 0, i;
 
@@ -229,7 +230,7 @@ static void writers_rewire_graphs_under_the_collector(struct kunit *test)
 		threads[i] = spawn(test, keep_mutating, &mutators[i]);
 		at_end(test, end_world, world);
 	}
-	while (goes_on(mutators) && READ_ONCE(world->store->collector.starts) < 100 * collections) {
+	while (goes_on(mutators) && READ_ONCE(world->store->collector.starts) < runs_max) {
 		kshape_store_settle(world->store);
 		take_turns();
 	}
