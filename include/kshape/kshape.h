@@ -11,10 +11,21 @@
 struct kshape_store;
 
 /**
+ * struct kshape_limits - what makes a Map a cache; zero is no limit
+ * @max_entries: the size at which a new key evicts the oldest
+ * @ttl_ns: how long an entry lasts once it is inserted or moved to the end
+ */
+struct kshape_limits {
+	u32 max_entries;
+	u64 ttl_ns;
+};
+
+/**
  * struct kshape_store_options - how to make a store; zero gives each default
  * @name: see &struct kshape_create; %NULL for a store that ends with its last user
  * @max_bytes: the quota; a quarter of RAM by default
  * @root_type: the type of the empty container at the root; an object by default
+ * @limits: those of the root, if it is a Map
  * @mode: read and write permission for processes, if @has_mode; 0600 by default
  * @has_mode: whether @mode is given
  */
@@ -22,6 +33,7 @@ struct kshape_store_options {
 	const char *name;
 	u64 max_bytes;
 	u32 root_type;
+	struct kshape_limits limits;
 	umode_t mode;
 	bool has_mode;
 };
@@ -41,6 +53,9 @@ struct kshape_store *kshape_store_create(const struct kshape_store_options *opti
 struct kshape_store *kshape_store_open(const char *name);
 void kshape_store_close(struct kshape_store *store);
 int kshape_store_destroy(struct kshape_store *store);
+int kshape_store_protect(struct kshape_store *store);
+void kshape_store_unprotect(struct kshape_store *store);
+int kshape_store_configure(struct kshape_store *store, const struct kshape_settings *settings);
 void kshape_store_stat(struct kshape_store *store, struct kshape_stat *stat);
 void kshape_store_settle(struct kshape_store *store);
 
@@ -66,6 +81,8 @@ static inline bool kshape_cursor_done(const struct kshape_cursor *cursor)
 
 /* Writers.  These may sleep, and need a reference to each container they are given. */
 struct kshape_container *kshape_new(struct kshape_store *store, u32 type);
+struct kshape_container *kshape_cache_new(struct kshape_store *store,
+					  const struct kshape_limits *limits);
 void kshape_put(struct kshape_container *container);
 int kshape_set_root(struct kshape_store *store, struct kshape_value value);
 int kshape_set(struct kshape_container *container, struct kshape_value key,

@@ -11,9 +11,11 @@
 
 /* The same layout serves 32-bit processes. */
 static_assert(sizeof(struct kshape_datum) == 16);
-static_assert(sizeof(struct kshape_create) == 88);
+static_assert(sizeof(struct kshape_create) == 96);
 static_assert(sizeof(struct kshape_name) == 72);
-static_assert(sizeof(struct kshape_stat) == 144);
+static_assert(sizeof(struct kshape_stat) == 192);
+static_assert(sizeof(struct kshape_join) == 8);
+static_assert(sizeof(struct kshape_settings) == 88);
 static_assert(sizeof(struct kshape_op) == 80);
 static_assert(sizeof(struct kshape_array_op) == 112);
 static_assert(sizeof(struct kshape_query_op) == sizeof(struct kshape_array_op));

@@ -82,7 +82,7 @@ int kshape_cmd_create(struct kshape_client *client, void __user *arg, size_t siz
 
 	if (err)
 		return err;
-	if (create.flags & ~KSHAPE_CREATE_MODE || create.reserved || !is_padded(create.name) ||
+	if (create.flags & ~KSHAPE_CREATE_MODE || !is_padded(create.name) ||
 	    create.mode > (create.flags & KSHAPE_CREATE_MODE ? U16_MAX : 0))
 		return -EINVAL;
 	return attach(client, &(struct kshape_store_options){

@@ -128,7 +128,6 @@ TEST(unknown_flags_and_reserved_fields_are_refused)
 		uint32_t known;
 	} words[] = {
 		{ KSHAPE_IOC_CREATE, offsetof(struct kshape_create, flags), KSHAPE_CREATE_MODE },
-		{ KSHAPE_IOC_CREATE, offsetof(struct kshape_create, reserved), 0 },
 		{ KSHAPE_IOC_CREATE, offsetof(struct kshape_create, mode), 0 },
 		{ KSHAPE_IOC_OPEN, offsetof(struct kshape_name, flags), KSHAPE_OPEN_WRITE },
 		{ KSHAPE_IOC_OPEN, offsetof(struct kshape_name, reserved), 0 },

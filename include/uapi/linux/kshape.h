@@ -22,6 +22,8 @@
 #define KSHAPE_ELEMENTS_MAX	(1U << 27)	/* the same, if it is loaded or typed */
 #define KSHAPE_VALUES_MAX	(1U << 20)	/* values given to one operation: E2BIG */
 #define KSHAPE_HANDLES_MAX	(1U << 20)	/* handles of one descriptor: EMFILE */
+#define KSHAPE_DRAINS_MAX	60		/* undelivered drains of a container: EBUSY */
+#define KSHAPE_TTL_MAX		(1ULL << 62)	/* nanoseconds that an entry lasts: EINVAL */
 
 /* Types of value.  KSHAPE_ABSENT says that there is none, and cannot be stored. */
 #define KSHAPE_ABSENT		0
@@ -119,6 +121,11 @@ struct kshape_datum {
 #define KSHAPE_WIRE_SET		12
 #define KSHAPE_WIRE_ARRAY	13
 #define KSHAPE_WIRE_OBJECT	14	/* its keys are strings */
+/* These are only in the image of a store, which docs/saving.md describes. */
+#define KSHAPE_WIRE_NEW		15	/* then a type and two settings: a numbered container */
+#define KSHAPE_WIRE_SHARED	16	/* then a string, which is numbered */
+#define KSHAPE_WIRE_REF		17	/* then the number of either */
+#define KSHAPE_WIRE_SKIP	18	/* then a count of holes */
 
 /**
  * struct kshape_create - make a store, and attach the descriptor for writing
@@ -128,7 +135,8 @@ struct kshape_datum {
  * @root_type: the type of the empty container at the root, or 0 for an object
  * @mode: read and write permission bits, used with %KSHAPE_CREATE_MODE; else 0600
  * @flags: %KSHAPE_CREATE_MODE or 0
- * @reserved: 0
+ * @max_entries: for a Map at the root, the size at which a new key evicts the oldest; or 0
+ * @ttl_ns: likewise, how long an entry lasts once inserted or moved to the end; or 0
  */
 struct kshape_create {
 	char name[KSHAPE_NAME_MAX + 1];
@@ -136,15 +144,16 @@ struct kshape_create {
 	__u32 root_type;
 	__u32 mode;
 	__u32 flags;
-	__u32 reserved;
+	__u32 max_entries;
+	__aligned_u64 ttl_ns;
 };
 
 #define KSHAPE_CREATE_MODE	(1U << 0)
 
 /**
- * struct kshape_name - a named store, to attach to or to destroy
+ * struct kshape_name - a store's name, to attach to, to destroy or to give
  * @name: padded with zeros
- * @flags: %KSHAPE_OPEN_WRITE or 0 to attach; 0 to destroy
+ * @flags: %KSHAPE_OPEN_WRITE or 0 to attach; else 0
  * @reserved: 0
  */
 struct kshape_name {
@@ -154,6 +163,39 @@ struct kshape_name {
 };
 
 #define KSHAPE_OPEN_WRITE	(1U << 0)
+
+/**
+ * struct kshape_join - attach to the store of another descriptor, with no more rights
+ * @fd: the other descriptor
+ * @flags: %KSHAPE_OPEN_WRITE or 0
+ */
+struct kshape_join {
+	__s32 fd;
+	__u32 flags;
+};
+
+/**
+ * struct kshape_settings - change a store's settings, all or none
+ * @name: padded with zeros; empty for the attached store
+ * @max_bytes: the quota, which must cover what is in use
+ * @uid: the owner
+ * @gid: the group
+ * @mode: read and write permission bits
+ * @which: a KSHAPE_SET_ flag for each field to use; the rest are 0
+ */
+struct kshape_settings {
+	char name[KSHAPE_NAME_MAX + 1];
+	__aligned_u64 max_bytes;
+	__u32 uid;
+	__u32 gid;
+	__u32 mode;
+	__u32 which;
+};
+
+#define KSHAPE_SET_MAX_BYTES	(1U << 0)
+#define KSHAPE_SET_UID		(1U << 1)
+#define KSHAPE_SET_GID		(1U << 2)
+#define KSHAPE_SET_MODE		(1U << 3)
 
 /**
  * struct kshape_stat - a store's settings and use
@@ -171,6 +213,13 @@ struct kshape_name {
  * @arrays: arrays
  * @objects: objects
  * @shapes: shapes, the empty one included
+ * @refused: writes that could not wait, and failed
+ * @evictions: entries that gave way at a Map's limit
+ * @expirations: entries that were removed at the end of their time
+ * @undelivered: drains that are under way, or kept
+ * @ttl_ns: as in &struct kshape_create, of the Map that is now at the root
+ * @max_entries: likewise
+ * @protectors: modules that keep the store from being destroyed
  */
 struct kshape_stat {
 	__u32 id;
@@ -187,6 +236,13 @@ struct kshape_stat {
 	__aligned_u64 arrays;
 	__aligned_u64 objects;
 	__aligned_u64 shapes;
+	__aligned_u64 refused;
+	__aligned_u64 evictions;
+	__aligned_u64 expirations;
+	__aligned_u64 undelivered;
+	__aligned_u64 ttl_ns;
+	__u32 max_entries;
+	__u32 protectors;
 };
 
 /* Operations.  The target is what @handle, @path and @key lead to. */
@@ -226,6 +282,23 @@ struct kshape_stat {
 #define KSHAPE_OP_GET_RANGE	28	/* start, values: @result is how many were read */
 #define KSHAPE_OP_SET_RANGE	29	/* start, values: all are stored, or none */
 #define KSHAPE_OP_MMAP		30	/* @result is a descriptor that maps a typed array */
+
+/*
+ * Atomic operations.  A container in @result or @value always has a handle.  The first
+ * three also work on the root, and see only an object's own properties.
+ */
+#define KSHAPE_OP_ADD		48	/* add the integer @value; @result is the sum */
+#define KSHAPE_OP_SET_IF	49	/* set to @value if it equals @result; else ECANCELED */
+#define KSHAPE_OP_EXCHANGE	50	/* set to @value; @result is what it was */
+#define KSHAPE_OP_TAKE_OLDEST	51	/* @value gets its key, @result its value; or ENODATA */
+#define KSHAPE_OP_MOVE_TO_END	52	/* the target becomes the newest of its Map or Set */
+#define KSHAPE_OP_DRAIN		53	/* @result has all it held; @value: true if from before */
+#define KSHAPE_OP_DELIVERED	54	/* close a drain's @handle; any other close keeps it */
+
+/* These use &struct kshape_array_op too. */
+#define KSHAPE_OP_NEW_CACHE	55	/* start (ttl_ns), end (max_entries): @result is a Map */
+#define KSHAPE_OP_SAVE		56	/* @result is a descriptor that reads the store's image */
+#define KSHAPE_OP_RESTORE	57	/* values (an image), end (its size), start (its age, ns) */
 
 /*
  * Open a handle for each container that is got or read; without it their @bits are 0.
@@ -358,13 +431,21 @@ struct kshape_many {
 
 #define KSHAPE_IOC_MAGIC	0xE7
 
-/* These need no store.  A descriptor attaches to one store, once. */
+/*
+ * These need no store.  A descriptor attaches to one store, once, and from then on
+ * reaches no other.
+ */
 #define KSHAPE_IOC_CREATE	_IOW(KSHAPE_IOC_MAGIC, 0, struct kshape_create)
 #define KSHAPE_IOC_OPEN		_IOW(KSHAPE_IOC_MAGIC, 1, struct kshape_name)
 #define KSHAPE_IOC_DESTROY	_IOW(KSHAPE_IOC_MAGIC, 2, struct kshape_name)
 #define KSHAPE_IOC_LIST		_IOWR(KSHAPE_IOC_MAGIC, 3, struct kshape_stat)
+#define KSHAPE_IOC_JOIN		_IOW(KSHAPE_IOC_MAGIC, 10, struct kshape_join)
+#define KSHAPE_IOC_CONFIGURE	_IOW(KSHAPE_IOC_MAGIC, 11, struct kshape_settings)
 
-/* These work on the attached store. */
+/*
+ * These work on the attached store.  So do poll(), which reports that it may have changed
+ * since the descriptor's last read(), and read(), which gives a __u64 and never blocks.
+ */
 #define KSHAPE_IOC_STAT		_IOWR(KSHAPE_IOC_MAGIC, 4, struct kshape_stat)
 #define KSHAPE_IOC_OP		_IOWR(KSHAPE_IOC_MAGIC, 5, struct kshape_op)
 #define KSHAPE_IOC_ARRAY_OP	_IOWR(KSHAPE_IOC_MAGIC, 5, struct kshape_array_op)
@@ -372,5 +453,6 @@ struct kshape_many {
 #define KSHAPE_IOC_GET_MANY	_IOWR(KSHAPE_IOC_MAGIC, 7, struct kshape_many)
 #define KSHAPE_IOC_SET_MANY	_IOWR(KSHAPE_IOC_MAGIC, 8, struct kshape_many)
 #define KSHAPE_IOC_READ		_IOWR(KSHAPE_IOC_MAGIC, 9, struct kshape_many)
+#define KSHAPE_IOC_NAME		_IOW(KSHAPE_IOC_MAGIC, 12, struct kshape_name)
 
 #endif /* _UAPI_LINUX_KSHAPE_H */
