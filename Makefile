@@ -65,10 +65,10 @@ $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(1) $(LDLIBS)
 endef
 
 build/bin/kshapectl: $(call objects,tools/kshapectl/*.c) $(LIBKSHAPE)
-	$(call link,-lyajl -ledit -lm)
+	$(call link,-lyajl -ledit -lz -lm)
 
 build/tests/device-tests: $(call objects,tests/device/*.c) $(LIBKSHAPE)
-	$(call link,-pthread -lm)
+	$(call link,-pthread -lz -lm)
 
 build/examples/%: build/obj/tools/examples/%.o $(LIBKSHAPE)
 	$(call link)

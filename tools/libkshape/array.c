@@ -5,9 +5,6 @@
 
 #include "store.h"
 
-#define ARRAY_OP(operation, ...) \
-	(&(struct kshape_array_op){ .op.code = KSHAPE_OP_##operation, __VA_ARGS__ })
-
 static int run(struct kshape_store *store, struct kshape_place *place, struct kshape_array_op *call)
 {
 	return device_call_at(store, place, KSHAPE_IOC_ARRAY_OP, &call->op);
@@ -27,12 +24,6 @@ static int make(struct kshape_store *store, struct kshape_place *place,
 	if (!error && handle)
 		*handle = (uint32_t)call->op.result.bits;
 	return error;
-}
-
-/* The ABI's fields are signed, and what is too large must stay so. */
-static int64_t saturated(uint64_t number)
-{
-	return number < INT64_MAX ? (int64_t)number : INT64_MAX;
 }
 
 int kshape_array_new(struct kshape_store *store, uint64_t length, uint32_t *handle)

@@ -3,15 +3,18 @@
  * libkshape: stores of /dev/kshape, from a process.  docs/library.md is its guide.
  *
  * Unless it says otherwise, a call returns 0 or a negative errno, which
- * kshape_strerror() puts in words.  Any number of threads may share a store.
+ * kshape_strerror() puts in words.  Any number of threads may share a store,
+ * except to wait: see kshape_arm().
  */
 #ifndef LIBKSHAPE_H
 #define LIBKSHAPE_H
 
 #include "libkshape-array.h"
 #include "libkshape-data.h"
+#include "libkshape-live.h"
 #include "libkshape-object.h"
 #include "libkshape-query.h"
+#include "libkshape-save.h"
 #include "libkshape-text.h"
 
 #define KSHAPE_DEVICE	"/dev/kshape"
@@ -28,6 +31,8 @@ struct kshape_store;
  * @root_type: the type of the empty container at the root; by default an object
  * @mode: read and write permission bits; by default 0600
  * @flags: %KSHAPE_CREATE_MODE to take a @mode of 0 literally
+ * @max_entries: for a Map at the root, the size at which a new key evicts the oldest
+ * @ttl_ns: likewise, how long an entry lasts once inserted or moved to the end
  */
 struct kshape_create_opts {
 	size_t size;
@@ -35,6 +40,8 @@ struct kshape_create_opts {
 	uint32_t root_type;
 	uint32_t mode;
 	uint64_t flags;
+	uint64_t max_entries;
+	uint64_t ttl_ns;
 };
 
 /* Options in place: kshape_create(name, KSHAPE_CREATE_OPTS(.mode = 0660), &store) */
@@ -62,6 +69,49 @@ int kshape_create(const char *name, const struct kshape_create_opts *opts,
 int kshape_open(const char *name, uint32_t flags, struct kshape_store **store);
 
 /**
+ * kshape_reopen() - open a store again, with handles and a state of waiting of its own
+ * @store: an open store, named or not
+ * @flags: %KSHAPE_OPEN_WRITE, or 0 for one that is safe to give to a mere reader
+ * @again: set to the same store, opened anew
+ *
+ * Return: -EROFS if that would give more rights than @store has.
+ */
+int kshape_reopen(struct kshape_store *store, uint32_t flags, struct kshape_store **again);
+
+/**
+ * kshape_from_fd() - use a descriptor that was inherited, or received over a socket
+ * @fd: another process's kshape_fd(), with its rights and its handles
+ * @store: set to the open store, which then owns @fd
+ */
+int kshape_from_fd(int fd, struct kshape_store **store);
+
+/**
+ * kshape_name() - name an unnamed store, so that others find it only once it is filled
+ * @store: the caller's own store, open for writing
+ * @name: its name
+ *
+ * Return: -EEXIST if the name is taken; -EISNAM if the store has one.
+ */
+int kshape_name(struct kshape_store *store, const char *name);
+
+/**
+ * kshape_configure() - change a store's owner, group, mode or quota, all or none
+ * @name: its name.  Its mode does not matter, and whoever has it open keeps their rights
+ * @settings: the fields that @settings->which selects; its name is not used
+ *
+ * Return: -EPERM if the caller is not the owner or root, or may not make this change;
+ * -EBUSY if the quota is below what is in use.
+ */
+int kshape_configure(const char *name, const struct kshape_settings *settings);
+
+/**
+ * kshape_configure_store() - kshape_configure() for an open store, named or not
+ * @store: the store, open for writing
+ * @settings: the new settings
+ */
+int kshape_configure_store(struct kshape_store *store, const struct kshape_settings *settings);
+
+/**
  * kshape_close() - give up a store and its handles; a named store keeps its data
  * @store: an open store that no other thread is using, or NULL
  */
@@ -76,11 +126,13 @@ int kshape_fd(const struct kshape_store *store);
 /**
  * kshape_destroy() - remove a named store; whoever has it open gets -ESTALE
  * @name: its name
+ *
+ * Return: -EBUSY if a module protects it.
  */
 int kshape_destroy(const char *name);
 
 /**
- * kshape_list() - describe the next store
+ * kshape_list() - describe the next store that the caller owns or may read
  * @stat: zeros for the first store, then what the last call left there
  *
  * Return: -ENOENT after the last store.

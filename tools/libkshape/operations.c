@@ -14,22 +14,6 @@ int kshape_op(struct kshape_store *store, struct kshape_op *op)
 	return run(store, op);
 }
 
-/* Field by field: for an initializer, gcc clears the whole with a slow string instruction. */
-static inline void prepare(struct kshape_op *op, uint16_t code, uint32_t handle,
-			   struct kshape_datum key, struct kshape_datum value)
-{
-	op->code = code;
-	op->flags = 0;
-	op->handle = handle;
-	op->path = 0;
-	op->path_size = 0;
-	op->buffer_size = 0;
-	op->buffer = 0;
-	op->key = key;
-	op->value = value;
-	op->result = (struct kshape_datum){};
-}
-
 static const struct kshape_datum absent;
 
 static inline int change(struct kshape_store *store, uint16_t code, uint32_t handle,
@@ -37,7 +21,7 @@ static inline int change(struct kshape_store *store, uint16_t code, uint32_t han
 {
 	struct kshape_op op;
 
-	prepare(&op, code, handle, key, value);
+	prepare_op(&op, code, handle, key, value);
 	return run(store, &op);
 }
 
@@ -47,7 +31,7 @@ int kshape_get(struct kshape_store *store, uint32_t handle, struct kshape_datum 
 	struct kshape_op op;
 	int error;
 
-	prepare(&op, KSHAPE_OP_GET, handle, key, absent);
+	prepare_op(&op, KSHAPE_OP_GET, handle, key, absent);
 	op.buffer = (uintptr_t)buffer;
 	op.buffer_size = kshape_size32(size);
 	error = run(store, &op);

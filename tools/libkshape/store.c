@@ -84,6 +84,8 @@ int kshape_create(const char *name, const struct kshape_create_opts *opts,
 	request.root_type = known.root_type;
 	request.mode = known.mode;
 	request.flags = kshape_size32(known.flags) | (known.mode ? KSHAPE_CREATE_MODE : 0);
+	request.max_entries = known.max_entries < UINT32_MAX ? known.max_entries : UINT32_MAX;
+	request.ttl_ns = known.ttl_ns;
 	return attach(KSHAPE_IOC_CREATE, &request, store);
 }
 
@@ -92,6 +94,54 @@ int kshape_open(const char *name, uint32_t flags, struct kshape_store **store)
 	struct kshape_name request = { .flags = flags };
 
 	return copy_name(request.name, name) ?: attach(KSHAPE_IOC_OPEN, &request, store);
+}
+
+int kshape_reopen(struct kshape_store *store, uint32_t flags, struct kshape_store **again)
+{
+	return attach(KSHAPE_IOC_JOIN, &(struct kshape_join){ store->fd, flags }, again);
+}
+
+int kshape_from_fd(int fd, struct kshape_store **result)
+{
+	struct kshape_store *store;
+	struct kshape_stat stat;
+	int error = kshape_stat(&(struct kshape_store){ fd }, &stat);
+
+	if (error)
+		return error;
+	store = malloc(sizeof(*store));
+	if (!store)
+		return -ENOMEM;
+	store->fd = fd;
+	*result = store;
+	return 0;
+}
+
+int kshape_name(struct kshape_store *store, const char *name)
+{
+	struct kshape_name request = {};
+
+	return copy_name(request.name, name) ?: device_call(store->fd, KSHAPE_IOC_NAME, &request);
+}
+
+static struct kshape_settings without_name(struct kshape_settings settings)
+{
+	memset(settings.name, 0, sizeof(settings.name));
+	return settings;
+}
+
+int kshape_configure(const char *name, const struct kshape_settings *settings)
+{
+	struct kshape_settings request = without_name(*settings);
+
+	return copy_name(request.name, name) ?: call_without_store(KSHAPE_IOC_CONFIGURE, &request);
+}
+
+int kshape_configure_store(struct kshape_store *store, const struct kshape_settings *settings)
+{
+	struct kshape_settings request = without_name(*settings);
+
+	return device_call(store->fd, KSHAPE_IOC_CONFIGURE, &request);
 }
 
 void kshape_close(struct kshape_store *store)

@@ -9,10 +9,34 @@
 #include "libkshape.h"
 
 #define OP(operation, ...) (&(struct kshape_op){ .code = KSHAPE_OP_##operation, __VA_ARGS__ })
+#define ARRAY_OP(operation, ...) \
+	(&(struct kshape_array_op){ .op.code = KSHAPE_OP_##operation, __VA_ARGS__ })
 
 struct kshape_store {
 	int fd;
 };
+
+/* The ABI's fields are signed, and what is too large must stay so. */
+static inline int64_t saturated(uint64_t number)
+{
+	return number < INT64_MAX ? (int64_t)number : INT64_MAX;
+}
+
+/* Field by field: for an initializer, gcc clears the whole with a slow string instruction. */
+static inline void prepare_op(struct kshape_op *op, uint16_t code, uint32_t handle,
+			      struct kshape_datum key, struct kshape_datum value)
+{
+	op->code = code;
+	op->flags = 0;
+	op->handle = handle;
+	op->path = 0;
+	op->path_size = 0;
+	op->buffer_size = 0;
+	op->buffer = 0;
+	op->key = key;
+	op->value = value;
+	op->result = (struct kshape_datum){};
+}
 
 static inline int device_call(int fd, unsigned long command, void *argument)
 {

@@ -15,7 +15,7 @@ static_assert(KSHAPE_KEY_MAX == 1048576 && KSHAPE_PATH_MAX == 2097152 &&
 static_assert(KSHAPE_ENTRIES_MAX == 16777216 && KSHAPE_LENGTH_MAX == 4294967295 &&
 	      KSHAPE_ELEMENTS_MAX == 134217728, "update the messages");
 static_assert(KSHAPE_VALUES_MAX == 1048576, "update the messages");
-static_assert(KSHAPE_HANDLES_MAX == 1048576, "update the messages");
+static_assert(KSHAPE_HANDLES_MAX == 1048576 && KSHAPE_DRAINS_MAX == 60, "update the messages");
 
 static const char *const messages[] = {
 	[ENODEV] =
@@ -23,9 +23,9 @@ static const char *const messages[] = {
 	[ECONNREFUSED] =
 		"no permission to use /dev/kshape: run as root, or have root grant the device to a group of yours",
 	[EACCES] =
-		"the store's mode denies this: run as its owner, or have it created with a wider mode",
+		"the store's mode denies this: run as its owner, or have its owner configure a wider mode",
 	[EPERM] =
-		"the value is frozen, sealed or not extensible; or the store is not yours to destroy",
+		"the value is frozen, sealed or not extensible; or the store is not yours to destroy or configure",
 	[EROFS] =
 		"the store is open for reading only",
 	[EEXIST] =
@@ -35,7 +35,7 @@ static const char *const messages[] = {
 	[ENOTCONN] =
 		"the descriptor has no store: create or open one first",
 	[EISCONN] =
-		"the descriptor already has a store",
+		"the descriptor already has a store, and reaches no other",
 	[EINVAL] =
 		"invalid name, mode, flag or value; a store's name is 1 to 63 letters, digits and \"_.-\", starting with a letter",
 	[E2BIG] =
@@ -53,13 +53,13 @@ static const char *const messages[] = {
 	[EBADF] =
 		"no such handle",
 	[EBADMSG] =
-		"the document or path is not in wire format",
+		"the document, path or saved image is not in wire format",
 	[ENOBUFS] =
 		"the buffer is too small for the string",
 	[ERANGE] =
-		"out of range: an index past the end of a typed array, or NaN or Infinity for JSON",
+		"out of range: a sum outside -2^63 to 2^64-1, an index past the end of a typed array, or NaN or Infinity for JSON",
 	[EDQUOT] =
-		"the store's quota is used up: delete data, or create the store with a larger one",
+		"the store's quota is used up: delete data, or configure a larger one",
 	[ELOOP] =
 		"nested deeper than the limit of 1000 levels",
 	[EMLINK] =
@@ -74,6 +74,28 @@ static const char *const messages[] = {
 		"past the limit of 16777216 entries in a Map, Set or object, or of 4294967295 elements in an array (134217728 if it is loaded or typed)",
 	[EMFILE] =
 		"past the limit of 1048576 handles, or the process's limit on open files: close some",
+	[EBADE] =
+		"only an integer can be added, and only to an integer",
+	[ECANCELED] =
+		"the value is not the one expected, so nothing was changed",
+	[ENODATA] =
+		"the container is empty, or the document ends too soon",
+	[EBUSY] =
+		"a module protects the store, its data needs more than that quota, or 60 drains of the container are undelivered",
+	[EUSERS] =
+		"your stores together are at the limit for one user: delete data, or have root raise /sys/module/kshape/parameters/user_max_bytes",
+	[EISNAM] =
+		"the store already has a name",
+	[ETIMEDOUT] =
+		"the store did not change in time",
+	[EMEDIUMTYPE] =
+		"not a kshape save file",
+	[EPROTONOSUPPORT] =
+		"the save file has a newer format than this version of kshape reads: update kshape",
+	[ENOMSG] =
+		"the save file is cut short, or its end is damaged",
+	[EILSEQ] =
+		"the save file is damaged: its checksum or its settings are wrong",
 };
 
 const char *kshape_strerror(int error)
