@@ -12,6 +12,7 @@ kernels=(
 	"stock	debian	6.12	x86_64"
 	"lts	debian	6.1	x86_64"
 	"debug	source	6.12	x86_64	acpi=noirq kasan_multi_shot"
+	"kcsan	source	6.12	x86_64	acpi=noirq kcsan.skip_watch=1000"
 	"uml	source	6.12	um"
 	"local	local	-	x86_64"
 )
