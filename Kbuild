@@ -15,7 +15,8 @@ kshape-y += $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(kshape-parts:%=$(src)/
 
 # The kernel instruments only its own tree unless asked.
 KCOV_INSTRUMENT := y
-GCOV_PROFILE := y
+GCOV_PROFILE := $(if $(KSHAPE_GCOV),y)
 
 obj-$(if $(KSHAPE_KUNIT),m) += tests/kunit/
 obj-$(if $(KSHAPE_BENCH),m) += tools/bench/module/
+obj-$(if $(KSHAPE_TORTURE),m) += tests/stress/module/

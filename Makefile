@@ -45,7 +45,7 @@ clean: ## remove build/; kernels stay in the cache
 
 help: ## this list
 	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
-		awk -F'|' '{ name = $$1; sub(/^[^|]*./, ""); printf "make %-8s%s\n", name, $$0 }'
+		awk -F'|' '{ name = $$1; sub(/^[^|]*./, ""); printf "make %-16s%s\n", name, $$0 }'
 
 user-cflags:
 	@echo $(USER_CFLAGS)
@@ -77,4 +77,5 @@ build/vm/relay: $(call objects,tools/vm/relay/*.c)
 	$(call link,-lutil)
 
 -include tools/bench/bench.mk
+-include tests/stress/stress.mk
 -include $(shell find build/obj -name '*.d' 2>/dev/null)
