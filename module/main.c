@@ -36,6 +36,7 @@ static int __init kshape_init(void)
 		kshape_sites_exit();
 		return err;
 	}
+	kshape_payers_init();
 	kshape_object_locks_init();
 	kshape_debugfs_init();
 	kshape_registry_init(&kshape_debugfs_watcher);

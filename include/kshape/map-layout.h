@@ -164,7 +164,7 @@ extern const u8 kshape_filters[32];
 
 struct kshape_table_entry {
 	u64 key;		/* a payload, as in struct kshape_probe */
-	u64 value;		/* a word; the hole once deleted */
+	u64 value;		/* a word; the hole once deleted or moved */
 	u32 meta;
 	u32 next;		/* a link; a small table uses only its first byte */
 };
@@ -176,6 +176,7 @@ struct kshape_table {
 	u32 capacity;
 	u8 shift;		/* from a meta to its bucket */
 	bool small;
+	u64 *deadlines;		/* of each entry, never falling; NULL unless entries expire */
 
 	/*
 	 * Cursors name entries by sequence numbers, which rise and survive a
@@ -249,7 +250,7 @@ __kshape_table_find(const struct kshape_table *table, struct kshape_probe probe,
 	}
 }
 
-/* A reader may find an entry that has just been deleted: its value is the hole. */
+/* A reader may find an entry that has just been deleted or moved: its value is the hole. */
 static __always_inline struct kshape_table_entry *
 kshape_table_find(const struct kshape_table *table, struct kshape_probe probe,
 		  struct kshape_trail *trail)
@@ -259,14 +260,21 @@ kshape_table_find(const struct kshape_table *table, struct kshape_probe probe,
 	return __kshape_table_find(table, probe, trail, false);
 }
 
+struct kshape_value __kshape_table_get(const struct kshape_table *table, struct kshape_probe probe);
+
 static __always_inline struct kshape_value kshape_table_get(const struct kshape_table *table,
 							    struct kshape_probe probe)
 {
 	struct kshape_table_entry *entry;
 	struct kshape_trail trail;
+	u64 word;
 
 	entry = kshape_table_find(table, probe, &trail);
-	return entry ? kshape_unpack(READ_ONCE(entry->value)) : kshape_absent();
+	if (!entry)
+		return kshape_absent();
+	word = READ_ONCE(entry->value);
+	return likely(word && !table->deadlines) ? kshape_unpack(word) :
+						   __kshape_table_get(table, probe);
 }
 
 /* The start of a Map or Set. */

@@ -2,6 +2,7 @@
 #include "api/builder.h"
 #include "array/array.h"
 #include "object/object.h"
+#include "table/write.h"
 
 /* An open container. */
 struct kshape_level {
@@ -68,7 +69,8 @@ static int make_container(struct kshape_builder *builder, struct kshape_level *l
 	struct kshape_container *container;
 
 	if (level->type == KSHAPE_OBJECT)
-		container = kshape_object_from_words(shape_so_far(builder, level), words);
+		container = kshape_object_from_words(shape_so_far(builder, level), words,
+						     KSHAPE_WITHIN_QUOTA);
 	else
 		container = kshape_array_from_words(builder->store, words,
 						    builder->words.count - level->base);
@@ -201,7 +203,9 @@ int kshape_builder_open(struct kshape_builder *builder, u32 type)
 			return err;
 	}
 	if (type == KSHAPE_MAP || type == KSHAPE_SET) {
-		container = kshape_new(builder->store, type);
+		container = kshape_map_new(builder->store, type,
+					   type == KSHAPE_MAP && !builder->levels.count ?
+					   &builder->limits : NULL, KSHAPE_WITHIN_QUOTA);
 		if (IS_ERR(container))
 			return PTR_ERR(container);
 	}
@@ -234,10 +238,16 @@ int kshape_builder_close(struct kshape_builder *builder)
 	return add_word(builder, word);
 }
 
+/* Once it is done.  Return: The word that it built.  It can then build another. */
+u64 kshape_builder_take(struct kshape_builder *builder)
+{
+	return words_of(builder)[--builder->words.count];
+}
+
 /* Free the builder.  Return: With @keep, the word that it built; else the hole. */
 u64 kshape_builder_finish(struct kshape_builder *builder, bool keep)
 {
-	u64 result = keep ? words_of(builder)[--builder->words.count] : KSHAPE_HOLE;
+	u64 result = keep ? kshape_builder_take(builder) : KSHAPE_HOLE;
 	struct kshape_store *store = builder->store;
 	u32 i;
 

@@ -12,6 +12,7 @@
 struct kshape_builder {
 	struct kshape_store *store;
 	u32 depth_max;
+	struct kshape_limits limits;	/* for the outermost container, if it is a Map */
 	struct kshape_vector levels;	/* the open containers, outermost first */
 	struct kshape_vector words;	/* of open arrays and objects; at last, the result */
 };
@@ -21,6 +22,7 @@ int kshape_builder_open(struct kshape_builder *builder, u32 type);
 int kshape_builder_close(struct kshape_builder *builder);
 int kshape_builder_add(struct kshape_builder *builder, struct kshape_value value);
 int kshape_builder_add_box(struct kshape_builder *builder, u64 box);
+u64 kshape_builder_take(struct kshape_builder *builder);
 u64 kshape_builder_finish(struct kshape_builder *builder, bool keep);
 
 static inline bool kshape_builder_done(const struct kshape_builder *builder)

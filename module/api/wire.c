@@ -21,7 +21,10 @@ const u8 *kshape_wire_decode(const u8 *at, const u8 *end, struct kshape_value *v
 	};
 	u8 tag = *at++;
 
-	if (tag >= KSHAPE_WIRE_MAP || end - at < operand_sizes[tag])
+	if (tag >= KSHAPE_WIRE_MAP)
+		return NULL;
+	tag = array_index_nospec(tag, KSHAPE_WIRE_MAP);
+	if (end - at < operand_sizes[tag])
 		return NULL;
 	if (tag == KSHAPE_WIRE_STRING8)
 		return decode_string(at + 1, end, *at, value);

@@ -1,12 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The exported writers, which hand each call to its type of container. */
+#include "api/slot.h"
 #include "array/array.h"
 #include "object/object.h"
-#include "table/rehash.h"
 
 static bool is_set(const struct kshape_container *container)
 {
 	return kshape_type(container) == KSHAPE_SET || kshape_type(container) == KSHAPE_WEAKSET;
+}
+
+/* Return: 0, or -EDOM if a Map or Set of this type takes no such entry. */
+int kshape_check_entry(const struct kshape_container *container, struct kshape_value key,
+		       struct kshape_value value)
+{
+	if (is_set(container) && (value.type != KSHAPE_BOOLEAN || !value.bits))
+		return -EDOM;
+	return kshape_is_weak(container) && !kshape_is_container_type(key.type) ? -EDOM : 0;
 }
 
 static noinline int set_other(struct kshape_container *container, struct kshape_value key,
@@ -15,11 +24,8 @@ static noinline int set_other(struct kshape_container *container, struct kshape_
 	if (kshape_is_object(container))
 		return kshape_object_set(kshape_as_object(container), &(struct kshape_write){ key },
 					 value);
-	if (is_set(container) && (value.type != KSHAPE_BOOLEAN || !value.bits))
-		return -EDOM;
-	if (kshape_is_weak(container) && !kshape_is_container_type(key.type))
-		return -EDOM;
-	return kshape_map_set(kshape_as_map(container), key, value);
+	return kshape_check_entry(container, key, value) ?:
+	       kshape_map_set(kshape_as_map(container), key, value);
 }
 
 /**
@@ -40,6 +46,7 @@ static noinline int set_other(struct kshape_container *container, struct kshape_
  * * -EPERM		- the container's integrity, or a property's attributes, forbid it
  * * -ERANGE		- the index is past the end of a typed array
  * * -EDQUOT		- the store is at its quota
+ * * -EUSERS		- an unprivileged user made it, whose stores are at their limit
  * * -ENOMEM		- the machine or the caller's cgroup is out of memory
  */
 int kshape_set(struct kshape_container *container, struct kshape_value key,
@@ -122,7 +129,7 @@ int kshape_delete(struct kshape_container *container, struct kshape_value key)
 	if (likely(kshape_is_map_or_set(container)))
 		return kshape_map_delete(kshape_as_map(container), key);
 	if (kshape_is_object(container))
-		return kshape_object_delete(kshape_as_object(container), key);
+		return kshape_object_delete(kshape_as_object(container), key, NULL);
 	return kshape_array_delete(kshape_as_array(container), key);
 }
 EXPORT_SYMBOL_GPL(kshape_delete);
@@ -136,10 +143,10 @@ EXPORT_SYMBOL_GPL(kshape_delete);
  */
 int kshape_delete_oldest(struct kshape_container *container)
 {
-	kshape_assert_writer();
-	if (!kshape_is_map_or_set(container) || kshape_is_weak(container))
-		return -EOPNOTSUPP;
-	return kshape_map_delete_oldest(kshape_as_map(container));
+	int err = kshape_is_map_or_set(container) ? kshape_take_oldest(container, NULL) :
+						    -EOPNOTSUPP;
+
+	return err == -ENODATA ? -ENOENT : err;
 }
 EXPORT_SYMBOL_GPL(kshape_delete_oldest);
 

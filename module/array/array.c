@@ -20,9 +20,10 @@ static void free_header(struct kshape_store *store, struct kshape_array *array)
 
 /* Takes over @elements, unless it fails. */
 struct kshape_container *kshape_array_around(struct kshape_store *store,
-					     struct kshape_elements *elements)
+					     struct kshape_elements *elements,
+					     enum kshape_budget budget)
 {
-	struct kshape_array *array = kshape_alloc(store, sizeof(*array));
+	struct kshape_array *array = kshape_alloc_as(store, sizeof(*array), budget);
 	int err;
 
 	if (IS_ERR(array))
@@ -71,7 +72,7 @@ struct kshape_container *kshape_array_from_words(struct kshape_store *store, con
 	}
 	elements->window.length = count;
 
-	array = kshape_array_around(store, elements);
+	array = kshape_array_around(store, elements, KSHAPE_WITHIN_QUOTA);
 	if (IS_ERR(array)) {
 		kshape_elements_free(store, elements);
 		return array;
@@ -85,7 +86,7 @@ struct kshape_container *kshape_array_from_words(struct kshape_store *store, con
 
 static struct kshape_container *array_new(struct kshape_store *store, u32 type)
 {
-	return kshape_array_from_words(store, NULL, 0);
+	return kshape_array_empty(store, KSHAPE_WITHIN_QUOTA);
 }
 
 static struct kshape_store *array_store(struct kshape_container *container)

@@ -7,7 +7,7 @@
 #include <kshape/array.h>
 
 #include "array/elements.h"
-#include "core/number.h"
+#include "core/attention.h"
 
 struct kshape_array {
 	struct kshape_container container;
@@ -43,6 +43,17 @@ static inline void kshape_array_unlock(struct kshape_array *array)
 	mutex_unlock(&array->lock);
 }
 
+/* For a caller that will change the array. */
+static inline void kshape_array_lock_unpaused(struct kshape_array *array)
+{
+	kshape_array_lock(array, 0);
+	while (kshape_is_paused(array->store)) {
+		kshape_array_unlock(array);
+		kshape_await_resume(array->store);
+		kshape_array_lock(array, 0);
+	}
+}
+
 extern const struct kshape_type_ops kshape_array_ops;
 
 static __always_inline struct kshape_array *kshape_as_array(struct kshape_container *container)
@@ -75,7 +86,9 @@ static inline u32 kshape_relative_index(s64 index, u32 length)
 
 /* array.c */
 struct kshape_container *kshape_array_around(struct kshape_store *store,
-					     struct kshape_elements *elements);
+					     struct kshape_elements *elements,
+					     enum kshape_budget budget);
+struct kshape_container *kshape_array_empty(struct kshape_store *store, enum kshape_budget budget);
 struct kshape_container *kshape_array_from_words(struct kshape_store *store, const u64 *words,
 						 u32 count);
 unsigned int kshape_array_read(struct kshape_array *array, struct kshape_cursor *cursor,
@@ -88,11 +101,14 @@ int kshape_array_set(struct kshape_array *array, struct kshape_value key,
 		     struct kshape_value value);
 int kshape_array_push(struct kshape_array *array, struct kshape_value value);
 int kshape_array_delete(struct kshape_array *array, struct kshape_value key);
+int kshape_array_set_if(struct kshape_array *array, struct kshape_value key,
+			const struct kshape_condition *condition, struct kshape_value value);
 struct kshape_value kshape_array_peek(struct kshape_array *array, bool first);
 int kshape_array_take_if(struct kshape_array *array, bool first, struct kshape_value expected);
 
 /* edit.c */
 int kshape_array_restrict(struct kshape_array *array, u32 integrity);
+int kshape_array_drain(struct kshape_array *from, struct kshape_array *to);
 
 static inline u32 kshape_array_length(struct kshape_array *array)
 {

@@ -13,14 +13,14 @@ static size_t whole_pages(size_t size)
 struct kshape_buffer *kshape_buffer_create(struct kshape_store *store, size_t size)
 {
 	struct kshape_buffer *buffer = kshape_alloc(store, sizeof(*buffer));
-	int err = -EDQUOT;
+	int err;
 
 	if (IS_ERR(buffer))
 		return buffer;
-	if (kshape_charge(store, whole_pages(size), KSHAPE_WITHIN_QUOTA)) {
+	err = kshape_charge(store, whole_pages(size), KSHAPE_WITHIN_QUOTA);
+	if (!err) {
 		/* Unlike vmalloc_user(), this charges the cgroup. */
-		buffer->data = __vmalloc(whole_pages(size),
-					 GFP_KERNEL_ACCOUNT | __GFP_ZERO | __GFP_NOWARN);
+		buffer->data = __vmalloc(whole_pages(size), KSHAPE_GFP | __GFP_ZERO);
 		err = buffer->data ? 0 : -ENOMEM;
 		if (err)
 			kshape_account(store, -whole_pages(size));

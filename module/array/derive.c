@@ -4,26 +4,33 @@
 
 /* Takes over @elements, even if it fails, as it does if @err is set. */
 static struct kshape_container *finish(struct kshape_store *store, struct kshape_elements *elements,
-				       int err)
+				       int err, enum kshape_budget budget)
 {
-	struct kshape_container *array = ERR_PTR(err) ?: kshape_array_around(store, elements);
+	struct kshape_container *array;
 
+	array = ERR_PTR(err) ?: kshape_array_around(store, elements, budget);
 	if (IS_ERR(array))
 		kshape_release_now(store, kshape_elements_destroy, elements);
 	return array;
 }
 
 /* A new store of any of these kinds is all holes, or all zeros. */
-static struct kshape_container *blank(struct kshape_store *store, u32 kind, u32 length)
+static struct kshape_container *blank(struct kshape_store *store, u32 kind, u32 length,
+				      enum kshape_budget budget)
 {
 	struct kshape_elements *elements;
 
-	elements = kshape_elements_alloc(store, kind, length, KSHAPE_WITHIN_QUOTA);
+	elements = kshape_elements_alloc(store, kind, length, budget);
 	if (IS_ERR(elements))
 		return ERR_CAST(elements);
 	elements->window.length = length;
 	elements->holes = kshape_is_typed(kind) ? 0 : length;
-	return finish(store, elements, 0);
+	return finish(store, elements, 0, budget);
+}
+
+struct kshape_container *kshape_array_empty(struct kshape_store *store, enum kshape_budget budget)
+{
+	return blank(store, KSHAPE_PACKED_SMI, 0, budget);
 }
 
 /**
@@ -40,7 +47,7 @@ struct kshape_container *kshape_array_new(struct kshape_store *store, u64 length
 	if (length > KSHAPE_LENGTH_MAX)
 		return ERR_PTR(-EOVERFLOW);
 	return blank(store, length > KSHAPE_PREALLOCATE_MAX ? KSHAPE_DICTIONARY : KSHAPE_HOLEY_SMI,
-		     length);
+		     length, KSHAPE_WITHIN_QUOTA);
 }
 EXPORT_SYMBOL_GPL(kshape_array_new);
 
@@ -60,7 +67,7 @@ struct kshape_container *kshape_typed_array_new(struct kshape_store *store, u32 
 		return ERR_PTR(-EINVAL);
 	if (length > KSHAPE_ELEMENTS_MAX)
 		return ERR_PTR(-EOVERFLOW);
-	return blank(store, array_index_nospec(kind, KSHAPE_KINDS), length);
+	return blank(store, array_index_nospec(kind, KSHAPE_KINDS), length, KSHAPE_WITHIN_QUOTA);
 }
 EXPORT_SYMBOL_GPL(kshape_typed_array_new);
 
@@ -83,8 +90,9 @@ struct kshape_container *kshape_array_copy(struct kshape_array *array,
 	to = kshape_elements_alloc(array->store, kind, edit->remove, KSHAPE_WITHIN_QUOTA);
 	if (IS_ERR(to))
 		return ERR_CAST(to);
-	return finish(array->store, to, kshape_elements_append(array->store, to, from, edit->start,
-							       edit->remove, KSHAPE_WITHIN_QUOTA));
+	return finish(array->store, to,
+		      kshape_elements_append(array->store, to, from, edit->start, edit->remove,
+					     KSHAPE_WITHIN_QUOTA), KSHAPE_WITHIN_QUOTA);
 }
 
 /**
@@ -134,7 +142,7 @@ static struct kshape_container *join(struct kshape_store *store, const struct ks
 		return ERR_CAST(to);
 	err = kshape_elements_append(store, to, a, 0, a->window.length, KSHAPE_WITHIN_QUOTA) ?:
 	      kshape_elements_append(store, to, b, 0, b->window.length, KSHAPE_WITHIN_QUOTA);
-	return finish(store, to, err);
+	return finish(store, to, err, KSHAPE_WITHIN_QUOTA);
 }
 
 /**

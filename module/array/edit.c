@@ -70,7 +70,8 @@ static int encode_values(struct kshape_array *array, const struct kshape_edit *e
 	u32 count = once ? 1 : edit->count;
 	int err;
 
-	if (kind == KSHAPE_DICTIONARY && (u64)count * KSHAPE_SPARSE_NODE_BYTES > store->max_bytes)
+	if (kind == KSHAPE_DICTIONARY &&
+	    (u64)count * KSHAPE_SPARSE_NODE_BYTES > READ_ONCE(store->max_bytes))
 		return -EDQUOT;
 	err = run_init(store, raws, count, KSHAPE_WITHIN_QUOTA);
 	while (!err && raws->count < count) {
@@ -245,6 +246,7 @@ int kshape_array_edit(struct kshape_array *array, const struct kshape_edit *edit
 
 	apply(to, edit, &plan, &raws, &displaced);
 	publish(array, to, &plan);
+	kshape_wake_watchers(store);
 	retire_run(store, &displaced);
 	trim(array, edit);
 out:
@@ -273,6 +275,7 @@ static int restrict_locked(struct kshape_array *array, u32 integrity)
 		return PTR_ERR(to);
 	WRITE_ONCE(to->history.integrity, integrity);
 	publish(array, to, &plan);
+	kshape_wake_watchers(array->store);
 	return integrity;
 }
 
@@ -280,8 +283,42 @@ int kshape_array_restrict(struct kshape_array *array, u32 integrity)
 {
 	int ret;
 
-	kshape_array_lock(array, 0);
+	kshape_array_lock_unpaused(array);
 	ret = restrict_locked(array, integrity);
 	kshape_array_unlock(array);
 	return ret;
+}
+
+/* Return: The store that @array had, or NULL if its integrity forbids this. */
+static struct kshape_elements *swap_elements(struct kshape_array *array, struct kshape_elements *to)
+{
+	struct kshape_elements *from;
+
+	kshape_array_lock_unpaused(array);
+	from = kshape_locked_elements(array);
+	if (from->history.integrity)
+		from = NULL;
+	else
+		rcu_assign_pointer(array->elements, to);
+	kshape_array_unlock(array);
+	return from;
+}
+
+/* Move every element to @to, a new array.  Nobody may write to that until after a grace period. */
+int kshape_array_drain(struct kshape_array *from, struct kshape_array *to)
+{
+	struct kshape_store *store = from->store;
+	struct kshape_elements *empty, *full;
+
+	empty = kshape_elements_alloc(store, KSHAPE_PACKED_SMI, 0, KSHAPE_OVERDRAW_NOW);
+	if (IS_ERR(empty))
+		return PTR_ERR(empty);
+	full = swap_elements(from, empty);
+	if (!full) {
+		kshape_elements_free(store, empty);
+		return -EPERM;
+	}
+	kshape_wake_watchers(store);
+	kshape_defer(store, free_elements, swap_elements(to, full));
+	return 0;
 }

@@ -5,7 +5,7 @@
 /* Return: The array's length.  The caller unlocks. */
 static u32 lock_array(struct kshape_array *array)
 {
-	kshape_array_lock(array, 0);
+	kshape_array_lock_unpaused(array);
 	return kshape_locked_elements(array)->window.length;
 }
 
@@ -58,7 +58,7 @@ static __always_inline bool store_quickly(struct kshape_array *array, bool push,
 	kshape_assert_writer();
 	spin_lock(&array->quick_lock);
 	/* Pairs with the release in kshape_array_unlock(). */
-	done = !smp_load_acquire(&array->locked) &&
+	done = !smp_load_acquire(&array->locked) && !kshape_needs_attention(array->store) &&
 	       store_in_place(array, push ? kshape_locked_elements(array)->window.length : index,
 			      value);
 	spin_unlock(&array->quick_lock);
@@ -112,13 +112,8 @@ int kshape_array_push(struct kshape_array *array, struct kshape_value value)
 	return likely(store_quickly(array, true, 0, value)) ? 0 : push_by_edit(array, value);
 }
 
-int kshape_array_delete(struct kshape_array *array, struct kshape_value key)
+static int delete_and_unlock(struct kshape_array *array, u64 index)
 {
-	u64 index = kshape_unsign_zero(key).bits;
-
-	if (!kshape_is_index(key))
-		return -EDOM;
-	kshape_array_lock(array, 0);
 	if (!kshape_has_element(kshape_locked_elements(array), index)) {
 		kshape_array_unlock(array);
 		return -ENOENT;
@@ -129,6 +124,34 @@ int kshape_array_delete(struct kshape_array *array, struct kshape_value key)
 		.remove = 1,
 		.holes = 1,
 	});
+}
+
+int kshape_array_delete(struct kshape_array *array, struct kshape_value key)
+{
+	if (!kshape_is_index(key))
+		return -EDOM;
+	lock_array(array);
+	return delete_and_unlock(array, kshape_unsign_zero(key).bits);
+}
+
+/* @key is an index.  An absent @value leaves a hole. */
+int kshape_array_set_if(struct kshape_array *array, struct kshape_value key,
+			const struct kshape_condition *condition, struct kshape_value value)
+{
+	u64 index = kshape_unsign_zero(key).bits;
+	struct kshape_value old = kshape_absent();
+	const struct kshape_elements *elements;
+
+	lock_array(array);
+	elements = kshape_locked_elements(array);
+	if (index < elements->window.length)
+		old = kshape_element(elements, elements->window, index);
+	if (!kshape_meets(condition, old, 0)) {
+		kshape_array_unlock(array);
+		return -ECANCELED;
+	}
+	return kshape_is_absent(value) ? delete_and_unlock(array, index) :
+					 store_and_unlock(array, index, &value, 1);
 }
 
 /**
@@ -271,7 +294,7 @@ struct kshape_value kshape_array_peek(struct kshape_array *array, bool first)
 	return end_of(kshape_elements(array), first);
 }
 
-/* Return: 0, -ENOENT, -EAGAIN if what is there is not *@expected, or an error. */
+/* Return: 0, -ENOENT, -ECANCELED if what is there is not *@expected, or an error. */
 static int take(struct kshape_array *array, bool first, const struct kshape_value *expected,
 		struct kshape_value *taken)
 {
@@ -282,7 +305,7 @@ static int take(struct kshape_array *array, bool first, const struct kshape_valu
 
 	if (expected && (value.type != expected->type || !kshape_equal(value, *expected))) {
 		kshape_array_unlock(array);
-		return -EAGAIN;
+		return -ECANCELED;
 	}
 	kshape_word_hold(lender);
 	/* An empty array still gets its edit, which its integrity may refuse. */

@@ -167,7 +167,7 @@ static bool affords_dictionary(struct kshape_store *store, const struct kshape_e
 {
 	u64 cost = (u64)elements_in(elements) * (KSHAPE_SPARSE_NODE_BYTES + sizeof(void *));
 
-	return atomic64_read(&store->bytes) + cost <= store->max_bytes;
+	return atomic64_read(&store->bytes) + cost <= READ_ONCE(store->max_bytes);
 }
 
 static void plan_fast(struct kshape_store *store, const struct kshape_elements *elements,

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* When the collector runs, and what it does with the garbage that it finds. */
-#include <linux/memcontrol.h>
 #include <linux/sched/mm.h>
 
 #include "core/graph.h"
@@ -72,7 +71,7 @@ static void sweep(struct kshape_graph *graph)
 	for (number = 1; number <= graph->nodes.count; number++) {
 		garbage = garbage_at(graph, number);
 		if (garbage)
-			kshape_ops(garbage)->release(&reaper, garbage);
+			kshape_reap_contents(&reaper, garbage);
 	}
 	for (number = 1; number <= graph->nodes.count; number++) {
 		garbage = garbage_at(graph, number);
@@ -109,7 +108,7 @@ static void collect(struct work_struct *work)
 {
 	struct kshape_store *store = container_of(work, struct kshape_store, collector.work.work);
 	struct kshape_collector *collector = &store->collector;
-	struct mem_cgroup *old_memcg = set_active_memcg(collector->memcg);
+	struct mem_cgroup *old_memcg = set_active_memcg(store->memcg);
 	struct kshape_graph graph = { .store = store };
 	unsigned long start;
 
@@ -134,6 +133,12 @@ static void collect(struct work_struct *work)
 	set_active_memcg(old_memcg);
 	if (graph.err || graph.busy)
 		kshape_collect_soon(store);
+}
+
+/* The collector allocates too, and cannot wait for itself. */
+bool kshape_is_collector(struct kshape_store *store)
+{
+	return current_work() == &store->collector.work.work;
 }
 
 static bool may_have_garbage(struct kshape_store *store)
@@ -183,7 +188,6 @@ void kshape_collector_init(struct kshape_collector *collector)
 	init_rwsem(&collector->lock);
 	INIT_DELAYED_WORK(&collector->work, collect);
 	collector->rest = REST_MIN;
-	collector->memcg = get_mem_cgroup_from_mm(current->mm);
 }
 
 /* The two workers queue each other, so the graveyard is flushed on both sides. */
@@ -193,5 +197,4 @@ void kshape_collector_stop(struct kshape_store *store)
 	flush_delayed_work(&store->graveyard.work);
 	cancel_delayed_work_sync(&store->collector.work);
 	flush_delayed_work(&store->graveyard.work);
-	mem_cgroup_put(store->collector.memcg);
 }

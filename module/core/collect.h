@@ -29,11 +29,11 @@ struct kshape_collector {
 	bool stopped;
 	unsigned long rest;		/* jiffies between runs */
 	struct delayed_work work;
-	struct mem_cgroup *memcg;	/* of the store's creator, who pays for the work */
 };
 
 void kshape_collector_init(struct kshape_collector *collector);
 void kshape_collector_stop(struct kshape_store *store);
+bool kshape_is_collector(struct kshape_store *store);
 void kshape_collect_soon(struct kshape_store *store);
 void kshape_collect_some_day(struct kshape_store *store);
 void kshape_collect_now(struct kshape_store *store);

@@ -20,8 +20,7 @@ int kshape_container_list(struct kshape_store *store, struct kshape_container *c
 
 	if (kshape_id(container))
 		return 0;
-	err = xa_alloc(&store->containers, &id, container, XA_LIMIT(1, KSHAPE_ID_MAX),
-		       GFP_KERNEL | __GFP_NOWARN);
+	err = xa_alloc(&store->containers, &id, container, XA_LIMIT(1, KSHAPE_ID_MAX), KSHAPE_GFP);
 	if (err)
 		return err == -EBUSY ? -EOVERFLOW : err;
 	if (cmpxchg(&container->cell.tag, tag, id << KSHAPE_CELL_TYPE_BITS | tag) == tag)
@@ -88,6 +87,31 @@ struct kshape_container *kshape_new(struct kshape_store *store, u32 type)
 	return kshape_types[type]->create(store, type);
 }
 EXPORT_SYMBOL_GPL(kshape_new);
+
+/**
+ * kshape_cache_new() - make an empty Map with limits
+ * @store: the store that it will belong to
+ * @limits: how many entries it keeps, and for how long.  They never change
+ *
+ * Context: Process context.  May sleep.
+ * Return: As from kshape_new(); -EINVAL past %KSHAPE_ENTRIES_MAX or %KSHAPE_TTL_MAX.
+ */
+struct kshape_container *kshape_cache_new(struct kshape_store *store,
+					  const struct kshape_limits *limits)
+{
+	if (limits->max_entries > KSHAPE_ENTRIES_MAX || limits->ttl_ns > KSHAPE_TTL_MAX)
+		return ERR_PTR(-EINVAL);
+	return kshape_types[KSHAPE_MAP]->create_cache(store, limits);
+}
+EXPORT_SYMBOL_GPL(kshape_cache_new);
+
+/* Return: Those of a Map that is held or lent; none for any other value. */
+struct kshape_limits kshape_limits_of(struct kshape_value value)
+{
+	if (value.type != KSHAPE_MAP)
+		return (struct kshape_limits){};
+	return kshape_types[KSHAPE_MAP]->limits(value.container);
+}
 
 /**
  * kshape_hold() - take a reference to a container

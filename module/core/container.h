@@ -17,6 +17,8 @@
 /**
  * struct kshape_type_ops - how the core reaches a type of container
  * @create: make an empty one, with one reference
+ * @create_cache: for a Map: the same, with limits
+ * @limits: for a Map: find those
  * @store: find its store
  * @vacate: it is dead: give up the value that lies in its dead link, if any
  * @release: reap all that it refers to.  No reader or writer is left.  It may be
@@ -27,10 +29,13 @@
  * @expunge: if it is weak: take out the entry of a dead key, and return its value
  * @tidy: if it is weak: shrink it after @expunge, unless that would wait for a writer
  * @store_init: prepare a new store for this type
- * @store_exit: undo @store_init, even if that failed or never ran
+ * @store_exit: undo @store_init; for objects, even if that failed or never ran
  */
 struct kshape_type_ops {
 	struct kshape_container *(*create)(struct kshape_store *store, u32 type);
+	struct kshape_container *(*create_cache)(struct kshape_store *store,
+						 const struct kshape_limits *limits);
+	struct kshape_limits (*limits)(struct kshape_container *container);
 	struct kshape_store *(*store)(struct kshape_container *container);
 	u64 (*vacate)(struct kshape_container *container);
 	void (*release)(struct kshape_reaper *reaper, struct kshape_container *container);
@@ -76,8 +81,13 @@ static inline u32 kshape_id(const struct kshape_container *container)
 int kshape_container_list(struct kshape_store *store, struct kshape_container *container);
 void kshape_container_unlist(struct kshape_store *store, struct kshape_container *container);
 struct kshape_container *kshape_container_next(struct kshape_store *store, unsigned long *id);
-
 int kshape_container_seed(struct kshape_store *store, struct kshape_container *container);
+struct kshape_limits kshape_limits_of(struct kshape_value value);
+
+static inline bool kshape_has_limits(const struct kshape_limits *limits)
+{
+	return limits->max_entries || limits->ttl_ns;
+}
 
 /* Mark a container that nothing else can yet refer to, nor it to anything older. */
 static inline struct kshape_value kshape_unshared(struct kshape_value value)
@@ -113,6 +123,23 @@ static inline int kshape_yield(void)
 {
 	cond_resched();
 	return fatal_signal_pending(current) ? -EINTR : 0;
+}
+
+/* Return: Whether to try again, after another writer made a condition fail. */
+static inline bool kshape_retry(int *err)
+{
+	if (*err != -ECANCELED)
+		return false;
+	*err = kshape_yield();
+	return !*err;
+}
+
+/* @value is what the key has, and @number its place as a cursor counts them. */
+static inline bool kshape_meets(const struct kshape_condition *condition,
+				struct kshape_value value, u64 number)
+{
+	return value.bits == condition->value.bits && value.both == condition->value.both &&
+	       (!condition->before || number < condition->before);
 }
 
 /* For each @step of a tight loop that cannot stop halfway. */

@@ -4,6 +4,7 @@
 #include <linux/log2.h>
 
 #include "core/graph.h"
+#include "core/parcel.h"
 
 static void *append(struct kshape_graph *graph, struct kshape_vector *vector, size_t size)
 {
@@ -130,8 +131,10 @@ int kshape_graph_build(struct kshape_graph *graph)
 	for (graph->visiting = 1; !graph->err && graph->visiting <= graph->nodes.count;
 	     graph->visiting++) {
 		container = kshape_node(graph, graph->visiting)->container;
-		if (container)
+		if (container) {
 			kshape_ops(container)->visit(graph, container);
+			kshape_parcels_visit(graph, container);
+		}
 		cond_resched();
 	}
 	return graph->err;

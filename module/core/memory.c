@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <linux/mm.h>
+#include <linux/sched/mm.h>
 #include <linux/slab.h>
 
 #include "core/memory.h"
+
+/* A restore holds the old contents, the new ones, and what it builds them from. */
+#define RESTORE_QUOTAS 4
 
 /* What the allocator really sets aside for @size bytes. */
 static size_t block_size(size_t size)
@@ -16,48 +19,88 @@ static size_t block_cost(size_t block)
 	return block <= KMALLOC_MAX_CACHE_SIZE ? block + sizeof(void *) : block;
 }
 
-static bool try_charge(struct kshape_store *store, size_t cost)
+size_t kshape_cost(size_t size)
 {
-	s64 bytes = atomic64_read(&store->bytes);
-
-	do {
-		if (bytes + cost > store->max_bytes)
-			return false;
-	} while (!atomic64_try_cmpxchg(&store->bytes, &bytes, bytes + cost));
-	return true;
+	return block_cost(block_size(size));
 }
 
-/* Return: Whether the quota allows @cost more bytes, which are then counted. */
-bool kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget budget)
+static int try_charge(struct kshape_store *store, size_t cost, u64 quota)
 {
-	if (budget != KSHAPE_OVERDRAW_NOW) {
-		if (likely(try_charge(store, cost)))
-			return true;
-		kshape_store_settle(store);
+	if (!kshape_add_within(&store->bytes, cost, quota))
+		return -EDQUOT;
+	if (!store->payer || kshape_payer_charge(store->payer, cost))
+		return 0;
+	atomic64_sub(cost, &store->bytes);
+	return -EUSERS;
+}
+
+static noinline int charge_after_frees(struct kshape_store *store, size_t cost, u64 quota)
+{
+	int err;
+
+	if (READ_ONCE(store->restorer) == current) {
+		quota = size_mul(quota, RESTORE_QUOTAS);
+		if (!try_charge(store, cost, quota))
+			return 0;
 	}
-	if (budget == KSHAPE_WITHIN_QUOTA)
-		return try_charge(store, cost);
-	kshape_account(store, cost);
-	return true;
+	/* Under the lock, no other writer can start the collector, whose memory counts too. */
+	mutex_lock(&store->graveyard.flush_lock);
+	kshape_store_settle_locked(store);
+	err = try_charge(store, cost, quota);
+	mutex_unlock(&store->graveyard.flush_lock);
+	return err;
 }
 
-/* A cgroup at its limit should get an error, not the OOM killer, where that can be asked. */
-static void *alloc_block(size_t block, gfp_t gfp)
+/* Count @cost more bytes.  Return: 0, -EDQUOT at the quota, or -EUSERS at the user's limit. */
+int kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget budget)
 {
-	gfp |= GFP_KERNEL_ACCOUNT | __GFP_NOWARN;
-	if (block <= PAGE_SIZE)
-		return kmalloc(block, gfp | __GFP_RETRY_MAYFAIL);
-	return kvmalloc(block, gfp);
+	u64 quota = READ_ONCE(store->max_bytes);
+	int err = budget == KSHAPE_OVERDRAW_NOW ? -EDQUOT : try_charge(store, cost, quota);
+
+	if (likely(!err) || budget == KSHAPE_NO_WAIT)
+		return err;
+	if (budget != KSHAPE_OVERDRAW_NOW && !kshape_is_collector(store))
+		err = charge_after_frees(store, cost, quota);
+	if (!err || budget == KSHAPE_WITHIN_QUOTA)
+		return err;
+	kshape_account(store, cost);
+	return 0;
+}
+
+/* Not GFP_ATOMIC, which would pass the cgroup's limit and use up the machine's reserves. */
+void *kshape_alloc_uncounted_nowait(struct kshape_store *store, size_t size, gfp_t gfp)
+{
+	struct mem_cgroup *old_memcg = set_active_memcg(store->memcg);
+	void *memory = kmalloc(size, gfp | GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOWARN);
+
+	set_active_memcg(old_memcg);
+	return memory;
+}
+
+static void *alloc_block(struct kshape_store *store, size_t block, enum kshape_budget budget,
+			 gfp_t gfp)
+{
+	void *memory;
+
+	if (unlikely(budget == KSHAPE_NO_WAIT))
+		return kshape_alloc_uncounted_nowait(store, block, gfp);
+	memory = kvmalloc(block, gfp | KSHAPE_GFP);
+	if (likely(memory) || budget == KSHAPE_OVERDRAW_NOW || !kshape_frees_pending(store))
+		return memory;
+	/* What waits to be freed may be what fills the cgroup. */
+	kshape_store_settle(store);
+	return kvmalloc(block, gfp | KSHAPE_GFP);
 }
 
 void *__kshape_alloc(struct kshape_store *store, size_t size, enum kshape_budget budget, gfp_t gfp)
 {
 	size_t block = block_size(size);
+	int err = kshape_charge(store, block_cost(block), budget);
 	void *memory;
 
-	if (!kshape_charge(store, block_cost(block), budget))
-		return ERR_PTR(-EDQUOT);
-	memory = alloc_block(block, gfp);
+	if (unlikely(err))
+		return ERR_PTR(err);
+	memory = alloc_block(store, block, budget, gfp);
 	if (unlikely(!memory)) {
 		kshape_account(store, -block_cost(block));
 		return ERR_PTR(-ENOMEM);
@@ -71,7 +114,7 @@ void kshape_free(struct kshape_store *store, const void *block, size_t size)
 	if (!block)
 		return;
 	kvfree(block);
-	kshape_account(store, -block_cost(block_size(size)));
+	kshape_account(store, -kshape_cost(size));
 }
 
 int kshape_vector_grow(struct kshape_store *store, struct kshape_vector *vector, size_t size,

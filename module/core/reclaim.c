@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <linux/sched.h>
+#include <linux/slab.h>
 
-#include "core/container.h"
-#include "core/memory.h"
-#include "core/word.h"
+#include "core/parcel.h"
 
 #define GRAVES_PER_BATCH	127	/* a batch fills 2 KiB */
 #define STEPS_PER_YIELD		1024
@@ -52,18 +51,23 @@ void kshape_reap(struct kshape_reaper *reaper, u64 word)
 	}
 }
 
+/* Drop all that a container refers to.  This may be done twice. */
+void kshape_reap_contents(struct kshape_reaper *reaper, struct kshape_container *container)
+{
+	kshape_parcels_release(reaper, container);
+	kshape_ops(container)->release(reaper, container);
+}
+
 void kshape_reap_dead(struct kshape_reaper *reaper)
 {
 	struct kshape_container *container;
 
 	while ((container = reaper->dead)) {
-		const struct kshape_type_ops *ops = kshape_ops(container);
-
 		reaper->dead = (struct kshape_container *)*dead_link(container);
 		*dead_link(container) = KSHAPE_HOLE;
+		kshape_reap_contents(reaper, container);
 		kshape_container_unlist(reaper->store, container);
-		ops->release(reaper, container);
-		ops->free(reaper->store, container);
+		kshape_ops(container)->free(reaper->store, container);
 		if (++reaper->steps % STEPS_PER_YIELD == 0)
 			cond_resched();
 	}
@@ -134,29 +138,97 @@ static void empty_graveyard(struct work_struct *work)
 	}
 }
 
+static void add_grave(struct kshape_grave_batch *batch, kshape_release_fn *release, void *item)
+{
+	batch->graves[batch->count].release = release;
+	batch->graves[batch->count++].item = item;
+}
+
+static void add_batch(struct kshape_graveyard *graveyard, struct kshape_grave_batch *batch)
+{
+	lockdep_assert_held(&graveyard->lock);
+	batch->older = graveyard->batches;
+	graveyard->batches = batch;
+	/* Under the lock, so that whoever adds to this batch can also flush it. */
+	queue_delayed_work(kshape_reclaim_queue, &graveyard->work, 1);
+}
+
+static bool has_room(const struct kshape_graveyard *graveyard, unsigned int count)
+{
+	return graveyard->batches && graveyard->batches->count + count <= GRAVES_PER_BATCH;
+}
+
 /* Return: Whether there was room, which there is in a @fresh batch. */
 static bool bury(struct kshape_graveyard *graveyard, struct kshape_grave_batch *fresh,
 		 kshape_release_fn *release, void *item)
 {
-	struct kshape_grave_batch *batch;
 	bool room;
 
 	spin_lock_bh(&graveyard->lock);
 	if (fresh) {
-		fresh->older = graveyard->batches;
 		fresh->count = 0;
-		graveyard->batches = fresh;
-		/* Under the lock, so that whoever adds to this batch can also flush it. */
-		queue_delayed_work(kshape_reclaim_queue, &graveyard->work, 1);
+		add_batch(graveyard, fresh);
 	}
-	batch = graveyard->batches;
-	room = batch && batch->count < GRAVES_PER_BATCH;
-	if (room) {
-		batch->graves[batch->count].release = release;
-		batch->graves[batch->count++].item = item;
-	}
+	room = has_room(graveyard, 1);
+	if (room)
+		add_grave(graveyard->batches, release, item);
 	spin_unlock_bh(&graveyard->lock);
 	return room;
+}
+
+/* Return: 0, or -ENOMEM, after which there is nothing to end. */
+int kshape_nowait_begin(struct kshape_store *store)
+{
+	struct kshape_grave_batch **spare;
+
+	local_bh_disable();
+	spare = this_cpu_ptr(store->graveyard.spares);
+	*spare = *spare ?: kshape_alloc_uncounted_nowait(store, sizeof(**spare), __GFP_ZERO);
+	if (*spare)
+		return 0;
+	local_bh_enable();
+	return -ENOMEM;
+}
+
+void kshape_defer_nowait(struct kshape_store *store, kshape_release_fn *release, void *item)
+{
+	struct kshape_grave_batch *spare = *this_cpu_ptr(store->graveyard.spares);
+
+	lockdep_assert_in_softirq();
+	if (!WARN_ON_ONCE(spare->count == GRAVES_PER_BATCH))
+		add_grave(spare, release, item);
+}
+
+void __kshape_retire_nowait(struct kshape_store *store, u64 word)
+{
+	kshape_defer_nowait(store, release_cell, kshape_word_cell(word));
+}
+
+static void hand_in(struct kshape_store *store, struct kshape_grave_batch **spare)
+{
+	struct kshape_graveyard *graveyard = &store->graveyard;
+	struct kshape_grave_batch *ours = *spare;
+
+	spin_lock(&graveyard->lock);
+	if (has_room(graveyard, ours->count)) {
+		for (; ours->count; ours->count--)
+			add_grave(graveyard->batches, ours->graves[ours->count - 1].release,
+				  ours->graves[ours->count - 1].item);
+	} else {
+		kshape_account(store, kshape_cost(sizeof(*ours)));
+		add_batch(graveyard, ours);
+		*spare = NULL;
+	}
+	spin_unlock(&graveyard->lock);
+}
+
+void kshape_nowait_end(struct kshape_store *store)
+{
+	struct kshape_grave_batch **spare = this_cpu_ptr(store->graveyard.spares);
+
+	if ((*spare)->count)
+		hand_in(store, spare);
+	local_bh_enable();
 }
 
 /* Call @release after a grace period.  Readers must already have no way to @item. */
@@ -183,6 +255,20 @@ void __kshape_retire(struct kshape_store *store, u64 word)
 	kshape_defer(store, release_cell, kshape_word_cell(word));
 }
 
+/* Only a hint. */
+bool kshape_frees_pending(struct kshape_store *store)
+{
+	return work_busy(&store->graveyard.work.work) || work_busy(&store->collector.work.work);
+}
+
+void kshape_store_settle_locked(struct kshape_store *store)
+{
+	lockdep_assert_held(&store->graveyard.flush_lock);
+	flush_delayed_work(&store->graveyard.work);
+	kshape_collect_now(store);
+	flush_delayed_work(&store->graveyard.work);
+}
+
 /**
  * kshape_store_settle() - wait until all that can no longer be reached is freed
  * @store: the store
@@ -191,13 +277,10 @@ void __kshape_retire(struct kshape_store *store, u64 word)
  */
 void kshape_store_settle(struct kshape_store *store)
 {
-	/* The collector allocates too, and cannot wait for itself. */
-	if (current_work() == &store->collector.work.work)
+	if (kshape_is_collector(store))
 		return;
 	mutex_lock(&store->graveyard.flush_lock);
-	flush_delayed_work(&store->graveyard.work);
-	kshape_collect_now(store);
-	flush_delayed_work(&store->graveyard.work);
+	kshape_store_settle_locked(store);
 	mutex_unlock(&store->graveyard.flush_lock);
 }
 EXPORT_SYMBOL_GPL(kshape_store_settle);
@@ -213,17 +296,31 @@ void kshape_break_cycles(struct kshape_store *store)
 	unsigned long id;
 
 	for (id = 0; (container = kshape_container_next(store, &id)); id++) {
-		kshape_ops(container)->release(&reaper, container);
+		kshape_reap_contents(&reaper, container);
 		release_cell(&reaper, &container->cell);
 		kshape_reap_dead(&reaper);
 	}
 }
 
-void kshape_graveyard_init(struct kshape_graveyard *graveyard)
+/* Even if this fails, the rest works, apart from kshape_nowait_begin(). */
+int kshape_graveyard_init(struct kshape_graveyard *graveyard)
 {
 	spin_lock_init(&graveyard->lock);
 	mutex_init(&graveyard->flush_lock);
 	INIT_DELAYED_WORK(&graveyard->work, empty_graveyard);
+	graveyard->spares = alloc_percpu_gfp(struct kshape_grave_batch *, KSHAPE_GFP);
+	return graveyard->spares ? 0 : -ENOMEM;
+}
+
+void kshape_graveyard_exit(struct kshape_graveyard *graveyard)
+{
+	int cpu;
+
+	if (!graveyard->spares)
+		return;
+	for_each_possible_cpu(cpu)
+		kfree(*per_cpu_ptr(graveyard->spares, cpu));
+	free_percpu(graveyard->spares);
 }
 
 int kshape_reclaim_init(void)

@@ -12,12 +12,15 @@
 #include <linux/spinlock.h>
 #include <linux/workqueue.h>
 
+struct kshape_container;
 struct kshape_store;
 
 struct kshape_graveyard {
 	spinlock_t lock;			/* guards batches */
 	struct kshape_grave_batch *batches;	/* the newest first */
 	struct delayed_work work;
+	/* Room for writers that cannot wait.  It counts against the quota once it is used. */
+	struct kshape_grave_batch * __percpu *spares;
 	/* While one flush moves the work from its timer to the queue, another would miss it. */
 	struct mutex flush_lock;
 };
@@ -36,7 +39,16 @@ extern struct workqueue_struct *kshape_reclaim_queue;
 
 int kshape_reclaim_init(void);
 void kshape_reclaim_exit(void);
-void kshape_graveyard_init(struct kshape_graveyard *graveyard);
+int kshape_graveyard_init(struct kshape_graveyard *graveyard);
+void kshape_graveyard_exit(struct kshape_graveyard *graveyard);
+bool kshape_frees_pending(struct kshape_store *store);
+void kshape_store_settle_locked(struct kshape_store *store);
+
+/* Between these two, softirqs are off and a few items can be deferred with no allocation. */
+int kshape_nowait_begin(struct kshape_store *store);
+void kshape_nowait_end(struct kshape_store *store);
+void kshape_defer_nowait(struct kshape_store *store, kshape_release_fn *release, void *item);
+void __kshape_retire_nowait(struct kshape_store *store, u64 word);
 
 /* All of these may sleep, and none can fail. */
 void kshape_defer(struct kshape_store *store, kshape_release_fn *release, void *item);
@@ -44,6 +56,7 @@ void kshape_release_now(struct kshape_store *store, kshape_release_fn *release, 
 void __kshape_retire(struct kshape_store *store, u64 word);
 void __kshape_drop(struct kshape_store *store, u64 word);
 void kshape_reap(struct kshape_reaper *reaper, u64 word);
+void kshape_reap_contents(struct kshape_reaper *reaper, struct kshape_container *container);
 void kshape_reap_dead(struct kshape_reaper *reaper);
 void kshape_break_cycles(struct kshape_store *store);
 

@@ -36,7 +36,20 @@ static int compare_stores(struct rb_node *new, const struct rb_node *node)
 	return compare_name(rb_entry(new, struct kshape_store, by_name)->name, node);
 }
 
-static int list_store(struct kshape_store *store)
+static int add_name(struct kshape_store *store, const char *name)
+{
+	lockdep_assert_held(&registry_lock);
+	if (rb_find(name, &stores_by_name, compare_name))
+		return -EEXIST;
+	spin_lock(&store->root_lock);
+	strscpy(store->name, name, sizeof(store->name));
+	spin_unlock(&store->root_lock);
+	rb_find_add(&store->by_name, &stores_by_name, compare_stores);
+	refcount_inc(&store->users);
+	return 0;
+}
+
+static int list_store(struct kshape_store *store, const char *name)
 {
 	int err;
 
@@ -44,47 +57,68 @@ static int list_store(struct kshape_store *store)
 	err = xa_alloc_cyclic(&stores_by_id, &store->id, store, xa_limit_31b, &next_id, GFP_KERNEL);
 	if (err < 0)
 		return err;
-	if (store->name[0]) {
-		if (rb_find_add(&store->by_name, &stores_by_name, compare_stores)) {
-			xa_erase(&stores_by_id, store->id);
-			return -EEXIST;
-		}
-		refcount_inc(&store->users);
-	}
-	store_watcher->listed(store);
-	return 0;
+	err = name ? add_name(store, name) : 0;
+	if (err)
+		xa_erase(&stores_by_id, store->id);
+	else
+		store_watcher->listed(store);
+	return err;
 }
 
-/* Return: Whether the store was listed. */
-static bool unlist_store(struct kshape_store *store)
+static bool is_listed(struct kshape_store *store)
 {
-	bool listed;
+	lockdep_assert_held(&registry_lock);
+	return xa_load(&stores_by_id, store->id) == store;
+}
+
+/* Return: 0, -ESTALE if the store was not listed, or -EBUSY if it is protected. */
+static int unlist_store(struct kshape_store *store)
+{
+	int err;
 
 	mutex_lock(&registry_lock);
-	listed = xa_cmpxchg(&stores_by_id, store->id, store, NULL, 0) == store;
-	if (listed) {
+	err = !is_listed(store) ? -ESTALE : store->protectors ? -EBUSY : 0;
+	if (!err) {
+		xa_erase(&stores_by_id, store->id);
 		if (store->name[0])
 			rb_erase(&store->by_name, &stores_by_name);
 		store_watcher->unlisted(store);
 	}
 	mutex_unlock(&registry_lock);
-	return listed;
+	return err;
+}
+
+/* Return: 0, -EINVAL, -EEXIST, -ESTALE, or -EISNAM if it has a name. */
+int kshape_store_name(struct kshape_store *store, const char *name)
+{
+	int err;
+
+	if (!is_valid_name(name))
+		return -EINVAL;
+	mutex_lock(&registry_lock);
+	err = !is_listed(store) ? -ESTALE : store->name[0] ? -EISNAM : add_name(store, name);
+	if (!err) {
+		store_watcher->unlisted(store);
+		store_watcher->listed(store);
+	}
+	mutex_unlock(&registry_lock);
+	return err;
 }
 
 struct kshape_store *kshape_store_create_as(const struct kshape_store_options *options,
-					    const struct cred *owner)
+					    const struct cred *owner, bool unprivileged)
 {
 	struct kshape_store *store;
 	int err;
 
 	if (options->name && !is_valid_name(options->name))
 		return ERR_PTR(-EINVAL);
-	store = kshape_store_alloc(options, owner);
+	store = kshape_store_alloc(options, owner, unprivileged);
 	if (IS_ERR(store))
 		return store;
 
 	mutex_lock(&registry_lock);
-	err = list_store(store);
+	err = list_store(store, options->name);
 	mutex_unlock(&registry_lock);
 	if (err) {
 		kshape_store_free(store);
@@ -99,13 +133,13 @@ struct kshape_store *kshape_store_create_as(const struct kshape_store_options *o
  *
  * Context: Process context.  May sleep.
  * Return: The store, for kshape_store_close(), or an error pointer: -EINVAL for
- * a bad name, mode or root type, -EEXIST, -EDQUOT or -ENOMEM.
+ * a bad name, mode, root type or limits, -EEXIST, -EDQUOT or -ENOMEM.
  */
 struct kshape_store *kshape_store_create(const struct kshape_store_options *options)
 {
 	static const struct kshape_store_options defaults;
 
-	return kshape_store_create_as(options ?: &defaults, current_cred());
+	return kshape_store_create_as(options ?: &defaults, current_cred(), false);
 }
 EXPORT_SYMBOL_GPL(kshape_store_create);
 
@@ -160,12 +194,14 @@ EXPORT_SYMBOL_GPL(kshape_store_close);
  * Containers that a module holds stay usable.  Processes get -ESTALE.
  *
  * Context: Process context.  May sleep.
- * Return: 0, or -ESTALE if it is already destroyed.
+ * Return: 0, -ESTALE if it is already destroyed, or -EBUSY if it is protected.
  */
 int kshape_store_destroy(struct kshape_store *store)
 {
-	if (!unlist_store(store))
-		return -ESTALE;
+	int err = unlist_store(store);
+
+	if (err)
+		return err;
 	kshape_store_end(store);
 	if (store->name[0])
 		refcount_dec(&store->users);
@@ -173,17 +209,59 @@ int kshape_store_destroy(struct kshape_store *store)
 }
 EXPORT_SYMBOL_GPL(kshape_store_destroy);
 
-int kshape_store_stat_next(u32 after, struct kshape_stat *stat)
+/**
+ * kshape_store_protect() - keep a store from being destroyed, even by root
+ * @store: the store
+ *
+ * Those who may write it can still change anything in it.
+ *
+ * Context: Process context.  May sleep.
+ * Return: 0, or -ESTALE if it is already destroyed.
+ */
+int kshape_store_protect(struct kshape_store *store)
+{
+	int err = -ESTALE;
+
+	mutex_lock(&registry_lock);
+	if (is_listed(store)) {
+		WRITE_ONCE(store->protectors, store->protectors + 1);
+		refcount_inc(&store->users);
+		err = 0;
+	}
+	mutex_unlock(&registry_lock);
+	return err;
+}
+EXPORT_SYMBOL_GPL(kshape_store_protect);
+
+/**
+ * kshape_store_unprotect() - undo one kshape_store_protect()
+ * @store: the store, which the caller must still close
+ *
+ * Context: Process context.  May sleep.
+ */
+void kshape_store_unprotect(struct kshape_store *store)
+{
+	mutex_lock(&registry_lock);
+	if (!WARN_ON_ONCE(!store->protectors)) {
+		WRITE_ONCE(store->protectors, store->protectors - 1);
+		refcount_dec(&store->users);
+	}
+	mutex_unlock(&registry_lock);
+}
+EXPORT_SYMBOL_GPL(kshape_store_unprotect);
+
+/* Return: The store with the lowest id above @after, for kshape_store_close(); or NULL. */
+struct kshape_store *kshape_store_open_next(u32 after)
 {
 	struct kshape_store *store;
 	unsigned long id = after;
 
 	mutex_lock(&registry_lock);
-	store = xa_find_after(&stores_by_id, &id, ULONG_MAX, XA_PRESENT);
-	if (store)
-		kshape_store_stat(store, stat);
+	do
+		store = xa_find_after(&stores_by_id, &id, ULONG_MAX, XA_PRESENT);
+	while (store && !refcount_inc_not_zero(&store->users));
 	mutex_unlock(&registry_lock);
-	return store ? 0 : -ENOENT;
+	return store;
 }
 
 void kshape_registry_init(const struct kshape_store_watcher *watcher)

@@ -14,7 +14,8 @@ struct kshape_store_watcher {
 void kshape_registry_init(const struct kshape_store_watcher *watcher);
 void kshape_registry_exit(void);
 struct kshape_store *kshape_store_create_as(const struct kshape_store_options *options,
-					    const struct cred *owner);
-int kshape_store_stat_next(u32 after, struct kshape_stat *stat);
+					    const struct cred *owner, bool unprivileged);
+int kshape_store_name(struct kshape_store *store, const char *name);
+struct kshape_store *kshape_store_open_next(u32 after);
 
 #endif

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <linux/bitops.h>
 
-#include "core/memory.h"
-#include "core/number.h"
 #include "core/word.h"
 
 #define WORD_STRING_MAX	7
@@ -30,22 +28,24 @@ u64 __kshape_pack_immediate(struct kshape_value value)
 }
 
 /* The caller fills in the bytes. */
-struct kshape_string *kshape_string_alloc(struct kshape_store *store, u32 len)
+struct kshape_string *kshape_string_alloc(struct kshape_store *store, u32 len,
+					  enum kshape_budget budget)
 {
 	struct kshape_string *string;
 
 	BUILD_BUG_ON(KSHAPE_STRING_MAX > KSHAPE_ID_MAX);
 	if (len > KSHAPE_STRING_MAX)
 		return ERR_PTR(-EMSGSIZE);
-	string = kshape_alloc(store, struct_size(string, bytes, len));
+	string = kshape_alloc_as(store, struct_size(string, bytes, len), budget);
 	if (!IS_ERR(string))
 		kshape_cell_init(&string->cell, KSHAPE_STRING, len);
 	return string;
 }
 
-static struct kshape_cell *box_string(struct kshape_store *store, struct kshape_value value)
+static struct kshape_cell *box_string(struct kshape_store *store, struct kshape_value value,
+				      enum kshape_budget budget)
 {
-	struct kshape_string *string = kshape_string_alloc(store, value.len);
+	struct kshape_string *string = kshape_string_alloc(store, value.len, budget);
 
 	if (IS_ERR(string))
 		return ERR_CAST(string);
@@ -53,9 +53,10 @@ static struct kshape_cell *box_string(struct kshape_store *store, struct kshape_
 	return &string->cell;
 }
 
-static struct kshape_cell *box_number(struct kshape_store *store, struct kshape_value value)
+static struct kshape_cell *box_number(struct kshape_store *store, struct kshape_value value,
+				      enum kshape_budget budget)
 {
-	struct kshape_number *number = kshape_alloc(store, sizeof(*number));
+	struct kshape_number *number = kshape_alloc_as(store, sizeof(*number), budget);
 
 	if (IS_ERR(number))
 		return ERR_CAST(number);
@@ -76,14 +77,15 @@ static struct kshape_cell *share_container(struct kshape_store *store,
 	return &container->cell;
 }
 
-int kshape_pack_cell(struct kshape_store *store, struct kshape_value value, u64 *word)
+int kshape_pack_cell(struct kshape_store *store, struct kshape_value value, u64 *word,
+		     enum kshape_budget budget)
 {
 	struct kshape_cell *cell;
 
 	if (value.type == KSHAPE_STRING)
-		cell = box_string(store, value);
+		cell = box_string(store, value, budget);
 	else if (kshape_is_number(value))
-		cell = box_number(store, value);
+		cell = box_number(store, value, budget);
 	else if (value.type == KSHAPE_BOX)
 		cell = kshape_word_cell(kshape_word_hold(value.bits));
 	else

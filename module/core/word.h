@@ -3,9 +3,11 @@
 #ifndef KSHAPE_CORE_WORD_H
 #define KSHAPE_CORE_WORD_H
 
+#include <linux/overflow.h>
 #include <linux/prefetch.h>
 
 #include "core/container.h"
+#include "core/memory.h"
 #include "core/number.h"
 
 #define KSHAPE_HOLE		0ULL
@@ -80,8 +82,10 @@ static inline struct kshape_value kshape_share_box(struct kshape_value value)
 }
 
 u64 __kshape_pack_immediate(struct kshape_value value);
-int kshape_pack_cell(struct kshape_store *store, struct kshape_value value, u64 *word);
-struct kshape_string *kshape_string_alloc(struct kshape_store *store, u32 len);
+int kshape_pack_cell(struct kshape_store *store, struct kshape_value value, u64 *word,
+		     enum kshape_budget budget);
+struct kshape_string *kshape_string_alloc(struct kshape_store *store, u32 len,
+					  enum kshape_budget budget);
 void kshape_box_put(struct kshape_store *store, struct kshape_cell *box);
 
 /* Return: The word for @value, or the hole if it needs a cell or is no value. */
@@ -94,12 +98,29 @@ static __always_inline u64 kshape_pack_immediate(struct kshape_value value)
 	return __kshape_pack_immediate(value);
 }
 
-/* Make a word that owns a copy of @value, or a reference to its container.  May sleep. */
+/* Make a word that owns a copy of @value, or a reference to its container. */
+static __always_inline int kshape_pack_as(struct kshape_store *store, struct kshape_value value,
+					  u64 *word, enum kshape_budget budget)
+{
+	*word = kshape_pack_immediate(value);
+	return likely(*word != KSHAPE_HOLE) ? 0 : kshape_pack_cell(store, value, word, budget);
+}
+
+/* May sleep. */
 static __always_inline int kshape_pack(struct kshape_store *store, struct kshape_value value,
 				       u64 *word)
 {
-	*word = kshape_pack_immediate(value);
-	return likely(*word != KSHAPE_HOLE) ? 0 : kshape_pack_cell(store, value, word);
+	return kshape_pack_as(store, value, word, KSHAPE_WITHIN_QUOTA);
+}
+
+/* Return: The integer in @word plus @amount; or the hole, unless both fit in a word. */
+static __always_inline u64 kshape_word_plus(u64 word, s64 amount)
+{
+	s64 sum;
+
+	if ((word & 3) != KSHAPE_WORD_INT || check_add_overflow((s64)word >> 2, amount, &sum))
+		return KSHAPE_HOLE;
+	return kshape_pack_immediate(kshape_int(sum));
 }
 
 static inline u64 kshape_word_hold(u64 word)
@@ -135,6 +156,26 @@ static __always_inline void kshape_drop(struct kshape_store *store, u64 word)
 {
 	if (unlikely(kshape_is_cell(word)))
 		__kshape_drop(store, word);
+}
+
+/* The same two for any writer.  One that cannot wait is inside kshape_nowait_begin(). */
+static __always_inline void kshape_retire_as(struct kshape_store *store, u64 word,
+					     enum kshape_budget budget)
+{
+	if (unlikely(kshape_is_cell(word)) && budget == KSHAPE_NO_WAIT)
+		__kshape_retire_nowait(store, word);
+	else
+		kshape_retire(store, word);
+}
+
+static __always_inline void kshape_drop_as(struct kshape_store *store, u64 word,
+					   enum kshape_budget budget)
+{
+	if (unlikely(kshape_is_cell(word)) && budget == KSHAPE_NO_WAIT &&
+	    !kshape_is_box(kshape_word_cell(word)))
+		__kshape_retire_nowait(store, word);
+	else
+		kshape_drop(store, word);
 }
 
 static inline void kshape_drop_container(struct kshape_store *store,

@@ -30,6 +30,11 @@ void kshape_describe_stat(struct kshape_report *report, const struct kshape_stat
 	kshape_report_number(report, "arrays", 0, stat->arrays);
 	kshape_report_number(report, "objects", 0, stat->objects);
 	kshape_report_number(report, "shapes", 0, stat->shapes);
+	kshape_report_number(report, "refused", 0, stat->refused);
+	kshape_report_number(report, "evictions", 0, stat->evictions);
+	kshape_report_number(report, "expirations", 0, stat->expirations);
+	kshape_report_number(report, "undelivered", 0, stat->undelivered);
+	kshape_report_number(report, "protectors", 0, stat->protectors);
 }
 
 void kshape_describe_table(struct kshape_report *report, const struct kshape_table_info *info)

@@ -5,14 +5,9 @@
 
 #include "dev/op.h"
 
-static const struct kshape_array_op *range_of(const struct kshape_request *request)
-{
-	return container_of(request->op, struct kshape_array_op, op);
-}
-
 int kshape_op_new_array(struct kshape_request *request)
 {
-	const struct kshape_array_op *range = range_of(request);
+	const struct kshape_array_op *range = kshape_request_range(request);
 	struct kshape_store *store = request->client->store;
 
 	return kshape_reply_new(request, range->kind ?
@@ -35,12 +30,12 @@ int kshape_op_kind(struct kshape_request *request)
 
 int kshape_op_set_length(struct kshape_request *request)
 {
-	return kshape_array_set_length(request->target, range_of(request)->end);
+	return kshape_array_set_length(request->target, kshape_request_range(request)->end);
 }
 
 int kshape_op_slice(struct kshape_request *request)
 {
-	const struct kshape_array_op *range = range_of(request);
+	const struct kshape_array_op *range = kshape_request_range(request);
 
 	return kshape_reply_new(request,
 				kshape_array_slice(request->target, range->start, range->end));
@@ -70,15 +65,15 @@ int kshape_op_take(struct kshape_request *request)
 				kshape_export_undo(&outbox, &datum, 1, 1);
 		}
 		kshape_drop(request->client->store, kshape_lender(seen));
-	} while (err == -EAGAIN && !kshape_yield());
-	return err == -EAGAIN ? -EINTR : err;
+	} while (kshape_retry(&err));
+	return err;
 }
 
 int kshape_op_search(struct kshape_request *request)
 {
 	struct kshape_value value = kshape_unchecked(&request->op->value);
 	bool includes = request->op->code == KSHAPE_OP_INCLUDES;
-	s64 start = range_of(request)->start, found;
+	s64 start = kshape_request_range(request)->start, found;
 	struct kshape_inbox inbox;
 
 	kshape_inbox_init(&inbox, request->client);
@@ -96,7 +91,7 @@ int kshape_op_search(struct kshape_request *request)
 int kshape_op_with_value(struct kshape_request *request)
 {
 	struct kshape_value value = kshape_unchecked(&request->op->value);
-	const struct kshape_array_op *range = range_of(request);
+	const struct kshape_array_op *range = kshape_request_range(request);
 	int err = kshape_request_value(request, &value, request->path.followed + 1);
 
 	if (err)
@@ -115,7 +110,7 @@ int kshape_op_with_value(struct kshape_request *request)
 /* The handle for what is removed is made sure of first, because a splice cannot be undone. */
 static int splice_with_result(struct kshape_request *request, const struct kshape_value *values)
 {
-	const struct kshape_array_op *range = range_of(request);
+	const struct kshape_array_op *range = kshape_request_range(request);
 	struct kshape_container *removed = NULL;
 	u32 handle;
 	int err = kshape_handle_open(request->client, NULL, &handle);
@@ -131,7 +126,7 @@ static int splice_with_result(struct kshape_request *request, const struct kshap
 
 static int write_values(struct kshape_request *request, const struct kshape_value *values)
 {
-	const struct kshape_array_op *range = range_of(request);
+	const struct kshape_array_op *range = kshape_request_range(request);
 
 	if (request->op->code == KSHAPE_OP_SET_RANGE)
 		return range->start < 0 ? -EDOM :
@@ -147,14 +142,14 @@ static int write_values(struct kshape_request *request, const struct kshape_valu
 /* Splice and set a range. */
 int kshape_op_write_values(struct kshape_request *request)
 {
-	const struct kshape_array_op *range = range_of(request);
+	const struct kshape_array_op *range = kshape_request_range(request);
 	struct kshape_value *values;
 	u32 ready = 0;
 	int err = 0;
 
 	if (range->count > KSHAPE_VALUES_MAX)
 		return -E2BIG;
-	values = kvmalloc_array(range->count, sizeof(*values), GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+	values = kvmalloc_array(range->count, sizeof(*values), KSHAPE_GFP);
 	if (!values)
 		return -ENOMEM;
 	if (copy_from_user(values, u64_to_user_ptr(range->values), range->count * sizeof(*values)))
@@ -181,7 +176,7 @@ int kshape_op_write_values(struct kshape_request *request)
 /* Return: How many were delivered, which is 0 at the end of the array, or an error. */
 static int get_group(struct kshape_request *request, struct kshape_outbox *outbox, u32 done)
 {
-	const struct kshape_array_op *range = range_of(request);
+	const struct kshape_array_op *range = kshape_request_range(request);
 	struct kshape_datum __user *to = u64_to_user_ptr(range->values);
 	struct kshape_value values[KSHAPE_EXPORT_MAX];
 	u64 need = 0;
@@ -217,7 +212,7 @@ int kshape_op_get_range(struct kshape_request *request)
 	u32 done = 0;
 	int ret;
 
-	if (range_of(request)->start < 0)
+	if (kshape_request_range(request)->start < 0)
 		return -EDOM;
 	ret = kshape_reply(request, kshape_int(0));
 	while (ret >= 0) {

@@ -10,12 +10,15 @@
 #include "core/word.h"
 
 struct kshape_client {
-	struct kshape_store *store;	/* set once, under attach_lock */
+	struct kshape_store *store;	/* set once, under lock */
 	bool writable;			/* set before store */
+	bool watching;			/* lock */
 	struct xarray handles;		/* each holds its container */
+	struct xarray drains;		/* by handle: those not yet delivered */
 	struct xarray prepared;		/* paths, by number */
 	struct xarray functions;	/* by number */
-	struct mutex attach_lock;	/* orders attempts to attach */
+	u64 seen;			/* the store's version at the last read */
+	struct mutex lock;
 	struct file *file;
 };
 
@@ -23,11 +26,27 @@ struct kshape_client {
 typedef int kshape_command_fn(struct kshape_client *client, void __user *arg, size_t size);
 
 kshape_command_fn kshape_cmd_create, kshape_cmd_open, kshape_cmd_destroy, kshape_cmd_list;
+kshape_command_fn kshape_cmd_join, kshape_cmd_configure, kshape_cmd_name;
 kshape_command_fn kshape_cmd_stat, kshape_cmd_op, kshape_cmd_batch;
 kshape_command_fn kshape_cmd_get_many, kshape_cmd_set_many, kshape_cmd_read;
 
 int kshape_device_init(void);
 void kshape_device_exit(void);
+
+/* watch.c */
+ssize_t kshape_client_read(struct file *file, char __user *to, size_t size, loff_t *position);
+__poll_t kshape_client_poll(struct file *file, struct poll_table_struct *table);
+
+/* Return: The attached store, or an error pointer: -ENOTCONN or -ESTALE. */
+static __always_inline struct kshape_store *kshape_client_store(struct kshape_client *client)
+{
+	/* Pairs with the release in attach(). */
+	struct kshape_store *store = smp_load_acquire(&client->store);
+
+	if (unlikely(!store))
+		return ERR_PTR(-ENOTCONN);
+	return unlikely(READ_ONCE(store->destroyed)) ? ERR_PTR(-ESTALE) : store;
+}
 
 /* Copy in a structure that a newer caller may have extended with zeros. */
 static __always_inline int kshape_fetch(void *to, size_t ours, const void __user *from,
@@ -46,6 +65,9 @@ int kshape_handle_open(struct kshape_client *client, struct kshape_container *co
 		       u32 *handle);
 void kshape_handle_fill(struct kshape_client *client, u32 handle,
 			struct kshape_container *container);
+int kshape_handle_open_drained(struct kshape_client *client, struct kshape_container *source,
+			       struct kshape_container *parcel, u32 *handle);
+int kshape_handle_delivered(struct kshape_client *client, u32 handle);
 int kshape_handle_close(struct kshape_client *client, u32 handle);
 void kshape_handles_close_all(struct kshape_client *client);
 void kshape_prepared_close_all(struct kshape_client *client);

@@ -31,7 +31,7 @@ const void *kshape_inbox_copy(struct kshape_inbox *inbox, u64 address, u32 len)
 	if (len <= sizeof(inbox->bytes) - inbox->used) {
 		inbox->used += len;
 	} else {
-		copy = kvmalloc(len, GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+		copy = kvmalloc(len, KSHAPE_GFP);
 		if (!copy)
 			return ERR_PTR(-ENOMEM);
 		keep(inbox, copy, NULL);
@@ -91,7 +91,7 @@ int kshape_import_cell(struct kshape_inbox *inbox, struct kshape_value *value, b
 
 static int import_box(struct kshape_store *store, struct kshape_value *value)
 {
-	struct kshape_string *string = kshape_string_alloc(store, value->len);
+	struct kshape_string *string = kshape_string_alloc(store, value->len, KSHAPE_WITHIN_QUOTA);
 
 	if (IS_ERR(string))
 		return PTR_ERR(string);

@@ -7,6 +7,7 @@
 #include <linux/nospec.h>
 #include <linux/slab.h>
 
+#include "core/attention.h"
 #include "dev/client.h"
 
 /* The same layout serves 32-bit processes. */
@@ -42,6 +43,9 @@ static const struct command {
 	COMMAND(GET_MANY,	kshape_cmd_get_many,	true),
 	COMMAND(SET_MANY,	kshape_cmd_set_many,	true),
 	COMMAND(READ,		kshape_cmd_read,	true),
+	COMMAND(JOIN,		kshape_cmd_join,	false),
+	COMMAND(CONFIGURE,	kshape_cmd_configure,	false),
+	COMMAND(NAME,		kshape_cmd_name,	true),
 };
 
 static long device_ioctl(struct file *file, unsigned int number, unsigned long arg)
@@ -56,13 +60,10 @@ static long device_ioctl(struct file *file, unsigned int number, unsigned long a
 	if (UNSIZED(number) != command->number)
 		return -ENOTTY;
 	if (command->needs_store) {
-		/* Pairs with the release in attach(). */
-		struct kshape_store *store = smp_load_acquire(&client->store);
+		struct kshape_store *store = kshape_client_store(client);
 
-		if (!store)
-			return -ENOTCONN;
-		if (READ_ONCE(store->destroyed))
-			return -ESTALE;
+		if (IS_ERR(store))
+			return PTR_ERR(store);
 	}
 	return INDIRECT_CALL_1(command->run, kshape_cmd_op, client, (void __user *)arg,
 			       _IOC_SIZE(number));
@@ -70,14 +71,15 @@ static long device_ioctl(struct file *file, unsigned int number, unsigned long a
 
 static int device_open(struct inode *inode, struct file *file)
 {
-	struct kshape_client *client = kzalloc(sizeof(*client), GFP_KERNEL_ACCOUNT);
+	struct kshape_client *client = kzalloc(sizeof(*client), KSHAPE_GFP);
 
 	if (!client)
 		return -ENOMEM;
 	xa_init_flags(&client->handles, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	xa_init_flags(&client->prepared, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	xa_init_flags(&client->functions, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
-	mutex_init(&client->attach_lock);
+	xa_init_flags(&client->drains, XA_FLAGS_ACCOUNT);
+	mutex_init(&client->lock);
 	client->file = file;
 	file->private_data = client;
 	return nonseekable_open(inode, file);
@@ -90,9 +92,11 @@ static int device_release(struct inode *inode, struct file *file)
 	kshape_handles_close_all(client);
 	kshape_prepared_close_all(client);
 	kshape_functions_close_all(client);
+	if (client->watching)
+		kshape_watch_end(client->store);
 	if (client->store)
 		kshape_store_close(client->store);
-	mutex_destroy(&client->attach_lock);
+	mutex_destroy(&client->lock);
 	kfree(client);
 	return 0;
 }
@@ -101,6 +105,8 @@ static const struct file_operations device_fops = {
 	.owner = THIS_MODULE,
 	.open = device_open,
 	.release = device_release,
+	.read = kshape_client_read,
+	.poll = kshape_client_poll,
 	.unlocked_ioctl = device_ioctl,
 	.compat_ioctl = compat_ptr_ioctl,
 };

@@ -173,7 +173,7 @@ static void unpin_older(struct dump *dump)
 static int grow_stack(struct dump *dump)
 {
 	u32 room = max(2 * dump->room, 3U * STEP_ROOM + (dump->scan ? KSHAPE_INSTRUCTIONS_MAX : 0));
-	struct pending *stack = kvmalloc_array(room, sizeof(*stack), GFP_KERNEL_ACCOUNT);
+	struct pending *stack = kvmalloc_array(room, sizeof(*stack), KSHAPE_GFP);
 
 	if (!stack)
 		return -ENOMEM;
@@ -242,7 +242,7 @@ struct kshape_stream *kshape_dump_scan(struct kshape_store *store, struct kshape
 
 	if (IS_ERR(scan))
 		return ERR_CAST(scan);
-	dump = kzalloc(sizeof(*dump), GFP_KERNEL_ACCOUNT);
+	dump = kzalloc(sizeof(*dump), KSHAPE_GFP);
 	if (!dump) {
 		if (scan)
 			kshape_scan_free(scan);

@@ -43,7 +43,7 @@ static void inspection_free(struct kshape_stream *stream)
 /* Return: An empty description, or NULL. */
 static struct inspection *begin(void)
 {
-	struct inspection *inspection = kzalloc(sizeof(*inspection), GFP_KERNEL_ACCOUNT);
+	struct inspection *inspection = kzalloc(sizeof(*inspection), KSHAPE_GFP);
 
 	if (!inspection)
 		return NULL;

@@ -1,26 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Reads a caller's document through a window, each byte once, and feeds a builder. */
-#include <linux/mm.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "api/builder.h"
-#include "api/wire.h"
-#include "dev/op.h"
+#include "dev/load.h"
 
-#define WINDOW_BYTES	(16U << 10)
-/* Every item but a KSHAPE_WIRE_STRING32 fits in this. */
-#define ITEM_BYTES	(KSHAPE_WIRE_HEAD_MAX + U8_MAX)
+#define WINDOW_BYTES (16ULL << 10)
 
-struct source {
-	const u8 __user *rest;	/* what has not been copied */
-	u32 rest_size;
-	u8 *window;
-	const u8 *at;
-	const u8 *end;
-};
+int kshape_source_open(struct kshape_source *source, const void __user *items, u64 size)
+{
+	u8 *window = kvmalloc(min(size, WINDOW_BYTES), KSHAPE_GFP);
 
-static int take(struct source *source, void *to, u32 size)
+	*source = (struct kshape_source){ items, size, window, window, window };
+	return window ? 0 : -ENOMEM;
+}
+
+/* Return: @err, or -EBADMSG if there is none but some items are unread. */
+int kshape_source_close(struct kshape_source *source, int err)
+{
+	bool unread = source->at != source->end || source->rest_size;
+
+	kvfree(source->window);
+	return err ?: unread ? -EBADMSG : 0;
+}
+
+static int take(struct kshape_source *source, void *to, u32 size)
 {
 	if (copy_from_user(to, source->rest, size))
 		return -EFAULT;
@@ -29,7 +32,7 @@ static int take(struct source *source, void *to, u32 size)
 	return kshape_yield();
 }
 
-static int refill(struct source *source)
+int kshape_source_refill(struct kshape_source *source)
 {
 	u32 kept = source->end - source->at;
 	u32 size = min(source->rest_size, WINDOW_BYTES - kept);
@@ -41,7 +44,7 @@ static int refill(struct source *source)
 }
 
 /* A string that runs past the window goes straight into its box. */
-static int load_long_string(struct source *source, struct kshape_builder *builder)
+static int take_long_string(struct kshape_source *source, struct kshape_store *store, u64 *word)
 {
 	u32 kept = source->end - source->at, len;
 	struct kshape_string *string;
@@ -53,27 +56,38 @@ static int load_long_string(struct source *source, struct kshape_builder *builde
 	kept -= 5;
 	if (len - kept > source->rest_size)
 		return -EBADMSG;
-	string = kshape_string_alloc(builder->store, len);
+	string = kshape_string_alloc(store, len, KSHAPE_WITHIN_QUOTA);
 	if (IS_ERR(string))
 		return PTR_ERR(string);
 	memcpy(string->bytes, source->at + 5, kept);
 	source->at = source->end;
 	err = take(source, string->bytes + kept, len - kept);
-	if (!err)
-		return kshape_builder_add_box(builder, kshape_cell_word(&string->cell));
-	kshape_box_put(builder->store, &string->cell);
+	if (err)
+		kshape_box_put(store, &string->cell);
+	else
+		*word = kshape_cell_word(&string->cell);
 	return err;
 }
 
-static int load_item(struct source *source, struct kshape_builder *builder)
+/* Read an item that is no container, as a word of its own. */
+int kshape_source_scalar(struct kshape_source *source, struct kshape_store *store, u64 *word)
 {
 	struct kshape_value value;
-	const u8 *next;
-	u8 tag;
+	const u8 *next = kshape_wire_decode(source->at, source->end, &value);
 
-	if (source->at == source->end)
-		return -EBADMSG;
-	tag = *source->at;
+	if (!next)
+		return take_long_string(source, store, word);
+	source->at = next;
+	return kshape_pack(store, value, word);
+}
+
+static __always_inline int load_item(struct kshape_source *source, struct kshape_builder *builder)
+{
+	struct kshape_value value;
+	u8 tag = *source->at;
+	const u8 *next;
+	u64 word;
+
 	if (tag == KSHAPE_WIRE_END) {
 		source->at++;
 		return kshape_builder_close(builder);
@@ -84,33 +98,29 @@ static int load_item(struct source *source, struct kshape_builder *builder)
 	}
 	next = kshape_wire_decode(source->at, source->end, &value);
 	if (!next)
-		return load_long_string(source, builder);
+		return take_long_string(source, builder->store, &word) ?:
+		       kshape_builder_add_box(builder, word);
 	source->at = next;
 	return kshape_builder_add(builder, value);
 }
 
-/* Build the value that a document holds, as *@word, or else leave nothing behind. */
-int kshape_load(struct kshape_store *store, const void __user *document, u32 size, u32 depth_max,
-		u64 *word)
+int kshape_source_item(struct kshape_source *source, struct kshape_builder *builder)
 {
-	struct kshape_builder builder = { .store = store, .depth_max = depth_max };
-	struct source source = { .rest = document, .rest_size = size };
-	int err = 0;
+	return load_item(source, builder);
+}
 
-	source.window = kvmalloc(min(size, WINDOW_BYTES), GFP_KERNEL_ACCOUNT);
-	if (!source.window)
-		return -ENOMEM;
-	source.at = source.window;
-	source.end = source.window;
-	while (!err && !kshape_builder_done(&builder)) {
-		if (unlikely(source.end - source.at < ITEM_BYTES && source.rest_size))
-			err = refill(&source);
-		else
-			err = load_item(&source, &builder);
+/* Build the value that a document holds, as *@word, or else leave nothing behind. */
+int kshape_load(struct kshape_builder *builder, const void __user *document, u32 size, u64 *word)
+{
+	struct kshape_source source;
+	int err = kshape_source_open(&source, document, size);
+
+	while (!err && !kshape_builder_done(builder)) {
+		err = kshape_source_peek(&source);
+		if (err >= 0)
+			err = load_item(&source, builder);
 	}
-	if (!err && (source.at != source.end || source.rest_size))
-		err = -EBADMSG;
-	kvfree(source.window);
-	*word = kshape_builder_finish(&builder, !err);
+	err = kshape_source_close(&source, err);
+	*word = kshape_builder_finish(builder, !err);
 	return err;
 }

@@ -4,6 +4,7 @@
 #include <linux/kshape_query.h>
 #include <linux/nospec.h>
 
+#include "api/slot.h"
 #include "dev/direct.h"
 #include "dev/stream.h"
 
@@ -41,8 +42,21 @@ static __always_inline int hold_target(struct kshape_request *request, struct ks
 	return err;
 }
 
+/* The same for an operation that, with no key, is on the root, and then has no target. */
+static __always_inline int locate(struct kshape_request *request)
+{
+	if (likely(kshape_path_has_key(&request->path)))
+		return hold_target(request, &request->key);
+	return request->op->handle ? -EINVAL : 0;
+}
+
+int kshape_request_locate(struct kshape_request *request)
+{
+	return locate(request);
+}
+
 /* With no target it is the root, and with no key a push. */
-static __always_inline int store_value(struct kshape_request *request, struct kshape_value value)
+static __always_inline int set_value(struct kshape_request *request, struct kshape_value value)
 {
 	if (!request->target)
 		return kshape_set_root(request->client->store, value);
@@ -53,7 +67,19 @@ static __always_inline int store_value(struct kshape_request *request, struct ks
 	return kshape_set(request->target, request->key, value);
 }
 
-static noinline int store_cell(struct kshape_request *request, struct kshape_value value)
+/* A document cannot say that a Map is a cache, so one that replaces a cache gets its limits. */
+static void inherit_limits(struct kshape_request *request)
+{
+	struct kshape_slot slot = { request->client->store, request->target, request->key };
+
+	rcu_read_lock();
+	if (!kshape_slot_peek(&slot))
+		request->limits = kshape_limits_of(slot.seen.value);
+	rcu_read_unlock();
+}
+
+static noinline int store_cell(struct kshape_request *request, struct kshape_value value,
+			       kshape_store_fn *store)
 {
 	bool is_member = request->target && kshape_is_map_or_set(request->target) &&
 			 kshape_is_absent(request->key);
@@ -61,40 +87,42 @@ static noinline int store_cell(struct kshape_request *request, struct kshape_val
 	u64 lender;
 	int err;
 
+	if (is_new)
+		inherit_limits(request);
 	err = kshape_request_value(request, &value, request->path.followed + !!request->target);
 	if (err)
 		return err;
 	lender = kshape_lender(value);
 	if (is_new)
 		value = kshape_unshared(value);
-	err = store_value(request, is_member ? value : kshape_share_box(value));
+	err = store(request, is_member ? value : kshape_share_box(value));
 	kshape_drop(request->client->store, lender);
 	return err;
 }
 
-static __always_inline int write_target(struct kshape_request *request)
+static __always_inline int write_target(struct kshape_request *request, kshape_store_fn *store)
 {
 	struct kshape_value value = kshape_unchecked(&request->op->value);
 
 	if (unlikely(kshape_needs_cell(value)))
-		return store_cell(request, value);
-	return kshape_import_plain(&value) ?: store_value(request, value);
+		return store_cell(request, value, store);
+	return kshape_import_plain(&value) ?: store(request, value);
+}
+
+/* Locate the target, import the operation's value, and give that to @store. */
+int kshape_request_store(struct kshape_request *request, kshape_store_fn *store)
+{
+	return locate(request) ?: write_target(request, store);
 }
 
 static int op_set(struct kshape_request *request)
 {
-	int err = 0;
-
-	if (likely(kshape_path_has_key(&request->path)))
-		err = hold_target(request, &request->key);
-	else if (request->op->handle)
-		err = -EINVAL;
-	return err ?: write_target(request);
+	return locate(request) ?: write_target(request, set_value);
 }
 
 static int op_push(struct kshape_request *request)
 {
-	return write_target(request);
+	return write_target(request, set_value);
 }
 
 static int op_delete(struct kshape_request *request)
@@ -218,6 +246,16 @@ static const struct operation {
 	[KSHAPE_OP_STREAM]	= { kshape_op_query,		TARGET | RANGE },
 	[KSHAPE_OP_COLLECT]	= { kshape_op_query,		TARGET | WRITES | RANGE },
 	[KSHAPE_OP_FIND ... KSHAPE_OP_MAX] = { kshape_op_query,	TARGET | RANGE },
+	[KSHAPE_OP_ADD]		= { kshape_op_add,		PATH | WRITES },
+	[KSHAPE_OP_SET_IF]	= { kshape_op_set_if,		PATH | WRITES },
+	[KSHAPE_OP_EXCHANGE]	= { kshape_op_exchange,		PATH | WRITES },
+	[KSHAPE_OP_TAKE_OLDEST]	= { kshape_op_take_oldest,	TARGET | WRITES },
+	[KSHAPE_OP_MOVE_TO_END]	= { kshape_op_move_to_end,	KEYED | WRITES },
+	[KSHAPE_OP_DRAIN]	= { kshape_op_drain,		TARGET | WRITES },
+	[KSHAPE_OP_DELIVERED]	= { kshape_op_delivered,	WRITES },
+	[KSHAPE_OP_NEW_CACHE]	= { kshape_op_new_cache,	WRITES | RANGE },
+	[KSHAPE_OP_SAVE]	= { kshape_op_save,		WRITES },
+	[KSHAPE_OP_RESTORE]	= { kshape_op_restore,		WRITES | RANGE },
 };
 
 /* Either longer form of an operation. */

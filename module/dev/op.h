@@ -13,6 +13,7 @@ struct kshape_request {
 	struct kshape_path path;
 	struct kshape_container *target;	/* held, for an operation that wants one */
 	struct kshape_value key;		/* in the target, likewise */
+	struct kshape_limits limits;		/* for a document that is a Map */
 };
 
 struct kshape_prepared {
@@ -25,6 +26,18 @@ struct kshape_prepared {
 };
 
 typedef int kshape_op_fn(struct kshape_request *request);
+typedef int kshape_store_fn(struct kshape_request *request, struct kshape_value value);
+
+/* op.c */
+int kshape_request_locate(struct kshape_request *request);
+int kshape_request_store(struct kshape_request *request, kshape_store_fn *store);
+
+/* atomic_ops.c */
+kshape_op_fn kshape_op_add, kshape_op_set_if, kshape_op_exchange, kshape_op_take_oldest;
+kshape_op_fn kshape_op_move_to_end, kshape_op_drain, kshape_op_delivered, kshape_op_new_cache;
+
+/* save.c and restore.c */
+kshape_op_fn kshape_op_save, kshape_op_restore;
 
 /* reply.c */
 int kshape_reply_lent(struct kshape_request *request, struct kshape_value *value, bool handles)
@@ -48,15 +61,17 @@ struct kshape_prepared *kshape_prepared_hold(struct kshape_client *client, u64 n
 void kshape_prepared_put(struct kshape_prepared *prepared);
 int kshape_prepared_close(struct kshape_client *client, u64 number);
 
-/* load.c */
-int kshape_load(struct kshape_store *store, const void __user *document, u32 size, u32 depth_max,
-		u64 *word);
-
 /* query_ops.c */
 kshape_op_fn kshape_op_function, kshape_op_on_function, kshape_op_query;
 
 /* mapping.c */
 kshape_op_fn kshape_op_mmap;
+
+/* For an operation that uses the fields of the longer form. */
+static inline const struct kshape_array_op *kshape_request_range(struct kshape_request *request)
+{
+	return container_of(request->op, struct kshape_array_op, op);
+}
 
 static inline struct kshape_outbox kshape_request_outbox(struct kshape_request *request)
 {

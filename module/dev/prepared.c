@@ -95,7 +95,7 @@ int kshape_op_prepare(struct kshape_request *request)
 	if (!steps || request->op->handle || request->op->key.type)
 		return -EINVAL;
 	/* One more site, always NULL, serves an operation's own key. */
-	prepared = kvzalloc(struct_size(prepared, sites, steps + 1) + size, GFP_KERNEL_ACCOUNT);
+	prepared = kvzalloc(struct_size(prepared, sites, steps + 1) + size, KSHAPE_GFP);
 	if (!prepared)
 		return -ENOMEM;
 	refcount_set(&prepared->refs, 1);
@@ -104,7 +104,7 @@ int kshape_op_prepare(struct kshape_request *request)
 	prepared->end = prepared->at + size;
 	err = make_sites(client->store, prepared) ?:
 	      xa_alloc(&client->prepared, &number, prepared, XA_LIMIT(1, KSHAPE_HANDLES_MAX),
-		       GFP_KERNEL);
+		       KSHAPE_GFP);
 	if (err) {
 		kshape_prepared_put(prepared);
 		return err == -EBUSY ? -EMFILE : err;

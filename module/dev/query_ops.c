@@ -58,7 +58,7 @@ int kshape_op_function(struct kshape_request *request)
 		return PTR_ERR(function);
 
 	err = xa_alloc(&client->functions, &number, function, XA_LIMIT(1, KSHAPE_HANDLES_MAX),
-		       GFP_KERNEL);
+		       KSHAPE_GFP);
 	if (err) {
 		kshape_function_put(function);
 		return err == -EBUSY ? -EMFILE : err;

@@ -2,6 +2,7 @@
 /* An operation's value and result, when they need more than a datum. */
 #include <linux/file.h>
 
+#include "dev/load.h"
 #include "dev/op.h"
 
 /*
@@ -18,8 +19,8 @@ int kshape_request_value(struct kshape_request *request, struct kshape_value *va
 		return kshape_import_owned(request->client, value);
 	if (depth > KSHAPE_DEPTH_MAX)
 		return -ELOOP;
-	err = kshape_load(store, u64_to_user_ptr(value->bits), value->len, KSHAPE_DEPTH_MAX - depth,
-			  &word);
+	err = kshape_load(&(struct kshape_builder){ store, KSHAPE_DEPTH_MAX - depth, request->limits },
+			  u64_to_user_ptr(value->bits), value->len, &word);
 	if (err)
 		return err;
 	*value = kshape_unpack(word);

@@ -13,7 +13,7 @@ int kshape_stream_init(struct kshape_stream *stream, size_t size)
 {
 	mutex_init(&stream->lock);
 	stream->state = !!stream->fill;
-	stream->buffer = kvmalloc(size, GFP_KERNEL_ACCOUNT);
+	stream->buffer = kvmalloc(size, KSHAPE_GFP);
 	if (!stream->buffer)
 		return -ENOMEM;
 	stream->at = stream->buffer;

@@ -20,14 +20,14 @@ static u64 make_constant(struct kshape_value value)
 		return word;
 	/* Results copy what they take from a box, so the store never frees one of these. */
 	if (value.type == KSHAPE_STRING) {
-		string = kvmalloc(struct_size(string, bytes, value.len), GFP_KERNEL_ACCOUNT);
+		string = kvmalloc(struct_size(string, bytes, value.len), KSHAPE_GFP);
 		if (!string)
 			return KSHAPE_HOLE;
 		kshape_cell_init(&string->cell, KSHAPE_STRING, value.len);
 		memcpy(string->bytes, kshape_bytes(&value), value.len);
 		return kshape_cell_word(&string->cell);
 	}
-	number = kmalloc(sizeof(*number), GFP_KERNEL_ACCOUNT);
+	number = kmalloc(sizeof(*number), KSHAPE_GFP);
 	if (!number)
 		return KSHAPE_HOLE;
 	kshape_cell_init(&number->cell, value.type, 0);
@@ -105,7 +105,7 @@ static int make_sites(struct kshape_function *function)
 struct kshape_function *kshape_function_create(struct kshape_store *store, const void *program,
 					       size_t size)
 {
-	struct kshape_function *function = kvzalloc(sizeof(*function), GFP_KERNEL_ACCOUNT);
+	struct kshape_function *function = kvzalloc(sizeof(*function), KSHAPE_GFP);
 	int err;
 
 	if (!function)
@@ -115,7 +115,7 @@ struct kshape_function *kshape_function_create(struct kshape_store *store, const
 	function->hot_at = CALLS_TO_OPTIMISE;
 	function->store = store;
 	err = parse(function, program, size) ?: kshape_verify(function) ?: make_sites(function) ?:
-	      xa_alloc(&store->functions, &function->id, function, xa_limit_31b, GFP_KERNEL);
+	      xa_alloc(&store->functions, &function->id, function, xa_limit_31b, KSHAPE_GFP);
 	if (err) {
 		function->id = 0;
 		kshape_function_put(function);

@@ -19,8 +19,8 @@ int kshape_code_init(struct kshape_code *code, struct kshape_function *function,
 		columns += !truth_only && function->code[at].code == KSHAPE_BC_OUTPUT;
 	code->function = kshape_function_hold(function);
 	code->truth_only = truth_only;
-	code->steps = kvcalloc(function->length, sizeof(*code->steps), GFP_KERNEL_ACCOUNT);
-	code->columns = kvcalloc(columns, sizeof(*code->columns), GFP_KERNEL_ACCOUNT);
+	code->steps = kvcalloc(function->length, sizeof(*code->steps), KSHAPE_GFP);
+	code->columns = kvcalloc(columns, sizeof(*code->columns), KSHAPE_GFP);
 	return code->steps && code->columns ? 0 : -ENOMEM;
 }
 

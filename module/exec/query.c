@@ -119,7 +119,7 @@ static int harvest_section(struct kshape_scan *scan, struct harvest *harvest)
 static int build(struct kshape_scan *scan, struct kshape_value *alone, struct kshape_vector *rows,
 		 u64 *word)
 {
-	struct harvest *harvest = kvmalloc(sizeof(*harvest), GFP_KERNEL_ACCOUNT);
+	struct harvest *harvest = kvmalloc(sizeof(*harvest), KSHAPE_GFP);
 	int err = -EAGAIN;
 
 	if (!harvest)

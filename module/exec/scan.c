@@ -26,7 +26,7 @@ struct kshape_scan *kshape_scan_create(struct kshape_store *store, struct kshape
 
 	if (source && kshape_is_weak(source))
 		return ERR_PTR(-EOPNOTSUPP);
-	scan = kvzalloc(sizeof(*scan), GFP_KERNEL_ACCOUNT);
+	scan = kvzalloc(sizeof(*scan), KSHAPE_GFP);
 	if (!scan)
 		return ERR_PTR(-ENOMEM);
 	scan->store = store;

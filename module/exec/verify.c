@@ -129,7 +129,7 @@ static bool is_valid(struct kshape_function *function, struct state *states, u32
 /* Also fills in what it learns: where the function ends, and whether it reads its key. */
 int kshape_verify(struct kshape_function *function)
 {
-	struct state *states = kcalloc(function->length, sizeof(*states), GFP_KERNEL_ACCOUNT);
+	struct state *states = kcalloc(function->length, sizeof(*states), KSHAPE_GFP);
 	u32 at = 0;
 
 	if (!states)

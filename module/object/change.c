@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <linux/hash.h>
+#include <kshape/nowait.h>
 
+#include "core/attention.h"
 #include "object/change.h"
 
 #define LOCK_BITS 8
@@ -24,19 +26,97 @@ static spinlock_t *lock_of(const struct kshape_object *object)
 	return &object_locks[hash_ptr(object, LOCK_BITS)].lock;
 }
 
-/* Return: Whether the object is still in @shape, so that *@word has been swapped. */
-bool kshape_update_slot(struct kshape_object *object, const struct kshape_shape *shape, u32 offset,
-			u64 *word)
+static bool is_met(const struct kshape_condition *condition, struct kshape_view view, u32 offset)
+{
+	return !condition || kshape_meets(condition, kshape_unpack(view.slots[offset]),
+					  kshape_view_number(view, offset));
+}
+
+/* Return: 0, and then the write's word is the one displaced; -EAGAIN; or -ECANCELED. */
+int kshape_update_slot(struct kshape_object *object, const struct kshape_shape *shape, u32 offset,
+		       struct kshape_write *write)
 {
 	struct kshape_view view;
+	int err = 0;
 
-	kshape_widen(shape, offset, *word);
+	kshape_widen(shape, offset, write->word);
 	spin_lock_bh(lock_of(object));
 	view = kshape_object_view(object);
-	if (view.shape == shape)
-		*word = kshape_word_replace(&view.slots[offset], *word);
+	if (view.shape != shape ||
+	    (kshape_is_paused(shape->store) && write->budget != KSHAPE_NO_WAIT))
+		err = -EAGAIN;
+	else if (!is_met(write->condition, view, offset))
+		err = -ECANCELED;
+	if (!err) {
+		write->word = kshape_word_replace(&view.slots[offset], write->word);
+		kshape_note_change(shape->store);
+	}
 	spin_unlock_bh(lock_of(object));
-	return view.shape == shape;
+	return err;
+}
+
+/* Return: The offset in @shape of the property that @names has at @index, or an error. */
+static __always_inline int counter_offset(const struct kshape_shape *shape,
+					  const struct kshape_shape *names, u32 index)
+{
+	int offset;
+
+	if (likely(shape == names))
+		return index;
+	offset = shape ? kshape_shape_find(shape, shape->count,
+					   kshape_owner(names, index)->edge.name) : -1;
+	if (offset < 0)
+		return -EBADE;
+	return kshape_owner(shape, offset)->edge.attributes & KSHAPE_NONWRITABLE ? -EPERM : offset;
+}
+
+static int add_locked(struct kshape_view view, const struct kshape_shape *names, const s64 *amounts)
+{
+	u64 sums[KSHAPE_COUNTERS_MAX];
+	u8 offsets[KSHAPE_COUNTERS_MAX];
+	u32 i;
+
+	for (i = 0; i < names->count; i++) {
+		int offset = counter_offset(view.shape, names, i);
+
+		if (offset < 0)
+			return offset;
+		offsets[i] = offset;
+		sums[i] = kshape_word_plus(view.slots[offset], amounts[i]);
+		if (sums[i] == KSHAPE_HOLE)
+			return kshape_is_integer(kshape_unpack(view.slots[offset])) ? -ERANGE :
+										      -EBADE;
+	}
+	for (i = 0; i < names->count; i++) {
+		kshape_widen(view.shape, offsets[i], sums[i]);
+		kshape_word_replace(&view.slots[offsets[i]], sums[i]);
+	}
+	kshape_note_change(names->store);
+	return 0;
+}
+
+/* Add to the properties that @names has, all or none.  It never waits. */
+int kshape_object_add_all(struct kshape_object *object, const struct kshape_shape *names,
+			  const s64 *amounts)
+{
+	int err;
+
+	spin_lock_bh(lock_of(object));
+	err = add_locked(kshape_object_view(object), names, amounts);
+	spin_unlock_bh(lock_of(object));
+	return err;
+}
+
+/* As kshape_object_read(), but what kshape_object_add_all() changes is read in step. */
+unsigned int kshape_object_read_whole(struct kshape_object *object, struct kshape_cursor *cursor,
+				      struct kshape_entry entries[KSHAPE_PROPERTIES_MAX])
+{
+	unsigned int count;
+
+	spin_lock_bh(lock_of(object));
+	count = kshape_object_read(object, cursor, entries, KSHAPE_PROPERTIES_MAX);
+	spin_unlock_bh(lock_of(object));
+	return count;
 }
 
 struct kshape_change kshape_change_begin(struct kshape_object *object, struct kshape_view view)
@@ -121,13 +201,19 @@ static int commit_change(struct kshape_change *change)
 	struct kshape_body *body = change->body;
 	bool descends = to && to->parent == from;
 	struct kshape_view view;
+	int err = 0;
 
 	spin_lock_bh(lock_of(object));
 	view = kshape_object_view(object);
 	if (view.shape != from || kshape_view_capacity(object, view) != change->capacity ||
-	    kshape_view_numbered(view) != change->numbered) {
+	    kshape_view_numbered(view) != change->numbered || kshape_is_paused(from->store))
+		err = -EAGAIN;
+	else if (to && !is_met(change->condition, view, change->offset))
+		err = -ECANCELED;
+	if (err) {
 		spin_unlock_bh(lock_of(object));
-		return -EAGAIN;
+		kshape_await_resume(from->store);
+		return err;
 	}
 	if (to)
 		fill_slots(change, view);
@@ -141,6 +227,7 @@ static int commit_change(struct kshape_change *change)
 		smp_store_release(&view.body->shape, to);		/* see above */
 	else
 		smp_store_release(&object->layout, &to->layout);	/* see above */
+	kshape_note_change(from->store);
 	spin_unlock_bh(lock_of(object));
 
 	if (body && view.body)
@@ -168,8 +255,8 @@ static int prepare_body(struct kshape_change *change, u32 capacity, bool numbere
 }
 
 /* Ends the change.  Return: -EAGAIN, or another error. */
-static int become_dictionary(struct kshape_change *change, const char *cause,
-			     enum kshape_budget budget)
+int kshape_change_to_dictionary(struct kshape_change *change, const char *cause,
+				enum kshape_budget budget)
 {
 	struct kshape_dictionary *dictionary;
 	int err = prepare_body(change, 0, false, budget);
@@ -197,9 +284,9 @@ static int move_to(struct kshape_change *change, struct kshape_shape *to)
 	int err = 0;
 
 	if (to == ERR_PTR(-ENOSPC))
-		return become_dictionary(change, change->offset == KSHAPE_PROPERTIES_MAX ?
-					 "too-many-properties" : "too-many-transitions",
-					 KSHAPE_WITHIN_QUOTA);
+		return kshape_change_to_dictionary(change, change->offset == KSHAPE_PROPERTIES_MAX ?
+						   "too-many-properties" : "too-many-transitions",
+						   KSHAPE_WITHIN_QUOTA);
 	if (IS_ERR(to))
 		return end_change(change, PTR_ERR(to));
 	change->to = to;
@@ -223,7 +310,7 @@ int kshape_change_remove(struct kshape_change *change)
 	struct kshape_shape *from = change->from;
 
 	if (change->offset != from->count - 1 || from->closed)
-		return become_dictionary(change, "delete", KSHAPE_OVERDRAW);
+		return kshape_change_to_dictionary(change, "delete", KSHAPE_OVERDRAW);
 	change->to = kshape_shape_hold(from->parent);
 	return end_change(change, prepare_body(change, from->count, true, KSHAPE_OVERDRAW) ?:
 				  commit_change(change));

@@ -91,7 +91,8 @@ void kshape_body_free(struct kshape_store *store, struct kshape_body *body)
 }
 
 /* Make an object straight in its final shape.  It takes over the words, unless it fails. */
-struct kshape_container *kshape_object_from_words(struct kshape_shape *shape, const u64 *words)
+struct kshape_container *kshape_object_from_words(struct kshape_shape *shape, const u64 *words,
+						  enum kshape_budget budget)
 {
 	struct kshape_store *store = shape->store;
 	u32 class = class_at_birth(shape), i;
@@ -99,7 +100,7 @@ struct kshape_container *kshape_object_from_words(struct kshape_shape *shape, co
 
 	if (refcount_read(&shape->refs) > KSHAPE_SHARES_MAX)
 		return ERR_PTR(-EOVERFLOW);
-	object = kshape_alloc(store, struct_size(object, slots, slot_classes[class]));
+	object = kshape_alloc_as(store, struct_size(object, slots, slot_classes[class]), budget);
 	if (IS_ERR(object))
 		return ERR_CAST(object);
 	if (kshape_word_share(kshape_container_word(shape->prototype), 1)) {
@@ -118,7 +119,7 @@ struct kshape_container *kshape_object_from_words(struct kshape_shape *shape, co
 
 static struct kshape_container *object_new(struct kshape_store *store, u32 type)
 {
-	return kshape_object_from_words(store->empty_shape, NULL);
+	return kshape_object_from_words(store->empty_shape, NULL, KSHAPE_WITHIN_QUOTA);
 }
 
 static struct kshape_store *object_store(struct kshape_container *container)

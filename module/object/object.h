@@ -52,6 +52,8 @@ struct kshape_write {
 	bool defines;
 	u8 attributes;			/* that it defines */
 	struct kshape_site *site;	/* or NULL */
+	const struct kshape_condition *condition;	/* or NULL */
+	enum kshape_budget budget;	/* with KSHAPE_NO_WAIT, it adds no property */
 };
 
 extern const struct kshape_type_ops kshape_object_ops;
@@ -110,7 +112,8 @@ void kshape_note_growth(struct kshape_shape *shape);
 struct kshape_body *kshape_body_alloc(struct kshape_store *store, u32 capacity, bool numbered,
 				      enum kshape_budget budget);
 void kshape_body_free(struct kshape_store *store, struct kshape_body *body);
-struct kshape_container *kshape_object_from_words(struct kshape_shape *shape, const u64 *words);
+struct kshape_container *kshape_object_from_words(struct kshape_shape *shape, const u64 *words,
+						  enum kshape_budget budget);
 
 /* read.c */
 struct kshape_map *kshape_object_table(struct kshape_object *object);
@@ -120,6 +123,7 @@ u32 kshape_object_size(struct kshape_object *object);
 unsigned int kshape_object_read(struct kshape_object *object, struct kshape_cursor *cursor,
 				struct kshape_entry *entries, unsigned int max);
 int kshape_object_integrity(struct kshape_object *object);
+bool kshape_view_is_plain(struct kshape_view view);
 
 /* write.c */
 int kshape_write_permit(struct kshape_write *write, struct kshape_view view, int attributes,
@@ -128,11 +132,17 @@ int kshape_object_write(struct kshape_store *store, struct kshape_object *object
 			struct kshape_write *write);
 int kshape_object_set(struct kshape_object *object, struct kshape_write *write,
 		      struct kshape_value value);
-int kshape_object_delete(struct kshape_object *object, struct kshape_value key);
+int kshape_object_delete(struct kshape_object *object, struct kshape_value key,
+			 const struct kshape_condition *condition);
+int kshape_object_drain(struct kshape_object *object, struct kshape_map *to);
 int kshape_object_restrict(struct kshape_object *object, u32 integrity);
 
 /* change.c */
 void kshape_object_locks_init(void);
+int kshape_object_add_all(struct kshape_object *object, const struct kshape_shape *names,
+			  const s64 *amounts);
+unsigned int kshape_object_read_whole(struct kshape_object *object, struct kshape_cursor *cursor,
+				      struct kshape_entry entries[KSHAPE_PROPERTIES_MAX]);
 
 /* dictionary.c */
 struct kshape_dictionary *kshape_dictionary_create(struct kshape_shape *shape, bool numbered,
@@ -141,7 +151,9 @@ void kshape_dictionary_release(struct kshape_reaper *reaper, struct kshape_dicti
 void kshape_dictionary_free(struct kshape_store *store, struct kshape_dictionary *dictionary);
 u8 kshape_dictionary_attributes(struct kshape_dictionary *dictionary, struct kshape_value name);
 int kshape_dictionary_write(struct kshape_view view, struct kshape_write *write);
-int kshape_dictionary_delete(struct kshape_dictionary *dictionary, struct kshape_value name);
+int kshape_dictionary_delete(struct kshape_dictionary *dictionary, struct kshape_value name,
+			     const struct kshape_condition *condition);
+int kshape_dictionary_drain(struct kshape_view view, struct kshape_map *to);
 void kshape_dictionary_restrict(struct kshape_dictionary *dictionary, u8 forced);
 int kshape_dictionary_rebase(struct kshape_dictionary *dictionary, struct kshape_shape *base,
 			     struct kshape_container **old);

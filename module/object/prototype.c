@@ -190,7 +190,8 @@ static struct kshape_container *make_shaped(struct kshape_shape *shape,
 			break;
 	}
 	*count = packed;
-	object = err && err != -ENOSPC ? ERR_PTR(err) : kshape_object_from_words(shape, words);
+	object = err && err != -ENOSPC ? ERR_PTR(err) :
+		 kshape_object_from_words(shape, words, KSHAPE_WITHIN_QUOTA);
 	while (IS_ERR(object) && packed--)
 		kshape_drop(store, words[packed]);
 	kshape_shape_put(shape);

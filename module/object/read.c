@@ -152,6 +152,25 @@ unsigned int kshape_object_read(struct kshape_object *object, struct kshape_curs
 	return found;
 }
 
+/* Return: Whether the object is extensible, and none of its properties has attributes. */
+bool kshape_view_is_plain(struct kshape_view view)
+{
+	struct kshape_map *attributes;
+	u32 offset;
+
+	if (kshape_view_closed(view))
+		return false;
+	if (!view.shape) {
+		/* Pairs with the release in set_attributes(). */
+		attributes = smp_load_acquire(&view.body->dictionary->attributes);
+		return !attributes || !READ_ONCE(attributes->live);
+	}
+	for (offset = 0; offset < view.shape->count; offset++)
+		if (kshape_owner(view.shape, offset)->edge.attributes)
+			return false;
+	return true;
+}
+
 /* As in JavaScript, the level follows from the attributes, however they were set.  May sleep. */
 int kshape_object_integrity(struct kshape_object *object)
 {

@@ -183,7 +183,7 @@ static struct kshape_shape *alloc_child(struct kshape_shape *parent, struct ksha
 	int err;
 
 	if (kshape_is_long_string(edge.name)) {
-		err = kshape_key_own(parent->store, edge.name, &box);
+		err = kshape_key_own(parent->store, edge.name, &box, KSHAPE_WITHIN_QUOTA);
 		if (err)
 			return ERR_PTR(err);
 		edge.name = kshape_unpack(box);

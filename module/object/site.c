@@ -248,7 +248,7 @@ struct kshape_site *kshape_site_create(struct kshape_store *store, struct kshape
 		return ERR_PTR(-EDOM);
 	if (name.len > KSHAPE_KEY_MAX)
 		return ERR_PTR(-ENAMETOOLONG);
-	site = kvzalloc(struct_size(site, bytes, name.len), GFP_KERNEL_ACCOUNT);
+	site = kvzalloc(struct_size(site, bytes, name.len), KSHAPE_GFP);
 	if (!site)
 		return ERR_PTR(-ENOMEM);
 	memset64(site->ways, WAY_EMPTY, KSHAPE_SITE_WAYS);
@@ -257,9 +257,9 @@ struct kshape_site *kshape_site_create(struct kshape_store *store, struct kshape
 	if (!kshape_is_absent(name))
 		site->name = kshape_string(memcpy(site->bytes, kshape_bytes(&name), name.len),
 					   name.len);
-	site->counts = alloc_percpu_gfp(struct kshape_site_counts, GFP_KERNEL_ACCOUNT);
+	site->counts = alloc_percpu_gfp(struct kshape_site_counts, KSHAPE_GFP);
 	if (site->counts)
-		err = xa_alloc(&store->sites, &site->id, site, xa_limit_31b, GFP_KERNEL);
+		err = xa_alloc(&store->sites, &site->id, site, xa_limit_31b, KSHAPE_GFP);
 	if (err) {
 		free_site(&site->rcu);
 		return ERR_PTR(err);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Assigning, defining and deleting properties, by JavaScript's rules in strict mode. */
+#include "core/attention.h"
 #include "object/change.h"
 #include "object/site.h"
 
@@ -66,12 +67,16 @@ static int write_shaped(struct kshape_object *object, struct kshape_view view,
 
 	if (offset >= 0 && write->defines)
 		value = kshape_unpack(READ_ONCE(view.slots[offset]));
-	after = kshape_write_permit(write, view, before, value);
+	if (write->condition && (offset < 0) != kshape_is_absent(write->condition->value))
+		after = -ECANCELED;
+	else if (offset < 0 && write->budget == KSHAPE_NO_WAIT)
+		after = -ENOENT;
+	else
+		after = kshape_write_permit(write, view, before, value);
 	if (after < 0 || after == before) {
 		err = min(after, 0);
-		if (!err && write->word != KSHAPE_HOLE &&
-		    !kshape_update_slot(object, view.shape, offset, &write->word))
-			err = -EAGAIN;
+		if (!err && write->word != KSHAPE_HOLE)
+			err = kshape_update_slot(object, view.shape, offset, write);
 		rcu_read_unlock();
 		return err;
 	}
@@ -111,12 +116,14 @@ int kshape_object_write(struct kshape_store *store, struct kshape_object *object
 			return kshape_dictionary_write(view, write);
 		}
 		err = write_shaped(object, view, write);
+		if (err == -EAGAIN && write->budget != KSHAPE_NO_WAIT)
+			kshape_await_resume(store);
 	} while (err == -EAGAIN);
 
 	if (err)
-		kshape_drop(store, word);
+		kshape_drop_as(store, word, write->budget);
 	else
-		kshape_retire(store, write->word);
+		kshape_retire_as(store, write->word, write->budget);
 	return err;
 }
 
@@ -133,7 +140,7 @@ int kshape_object_set(struct kshape_object *object, struct kshape_write *write,
 		return -ENAMETOOLONG;
 	if (!write->defines || !kshape_is_absent(value))
 		err = kshape_note_link(store, &object->container, value) ?:
-		      kshape_pack(store, value, &write->word);
+		      kshape_pack_as(store, value, &write->word, write->budget);
 	return err ?: kshape_object_write(store, object, write);
 }
 
@@ -161,7 +168,9 @@ int kshape_object_define(struct kshape_container *object, struct kshape_value na
 }
 EXPORT_SYMBOL_GPL(kshape_object_define);
 
-int kshape_object_delete(struct kshape_object *object, struct kshape_value key)
+/* @condition may be NULL. */
+int kshape_object_delete(struct kshape_object *object, struct kshape_value key,
+			 const struct kshape_condition *condition)
 {
 	struct kshape_change change;
 	struct kshape_store *store;
@@ -176,7 +185,7 @@ int kshape_object_delete(struct kshape_object *object, struct kshape_value key)
 		view = kshape_object_view(object);
 		if (!view.shape) {
 			rcu_read_unlock();
-			return kshape_dictionary_delete(view.body->dictionary, key);
+			return kshape_dictionary_delete(view.body->dictionary, key, condition);
 		}
 		offset = kshape_shape_find(view.shape, view.shape->count, key);
 		if (offset < 0 ||
@@ -188,11 +197,34 @@ int kshape_object_delete(struct kshape_object *object, struct kshape_value key)
 		change = kshape_change_begin(object, view);
 		rcu_read_unlock();
 		change.offset = offset;
+		change.condition = condition;
 		err = kshape_change_remove(&change);
 	} while (err == -EAGAIN);
 
 	if (!err)
 		kshape_retire(store, change.word);
+	return err;
+}
+
+/* Move every property to @to, as kshape_map_drain() does.  The object becomes a dictionary. */
+int kshape_object_drain(struct kshape_object *object, struct kshape_map *to)
+{
+	int err;
+
+	do {
+		struct kshape_change change;
+		struct kshape_view view;
+
+		rcu_read_lock();
+		view = kshape_object_view(object);
+		if (!view.shape || !kshape_view_is_plain(view)) {
+			rcu_read_unlock();
+			return view.shape ? -EPERM : kshape_dictionary_drain(view, to);
+		}
+		change = kshape_change_begin(object, view);
+		rcu_read_unlock();
+		err = kshape_change_to_dictionary(&change, "drain", KSHAPE_OVERDRAW);
+	} while (err == -EAGAIN);
 	return err;
 }
 

@@ -49,6 +49,17 @@ void kshape_map_info(struct kshape_map *map, struct kshape_table_info *info)
 	count_chains(map, info);
 }
 
+/* Return: The number that the next entry will have, once a write under way has ended. */
+u64 kshape_map_end(struct kshape_map *map)
+{
+	u64 end;
+
+	spin_lock_bh(&map->lock);
+	end = kshape_map_locked_table(map)->base + kshape_map_locked_table(map)->used;
+	spin_unlock_bh(&map->lock);
+	return end;
+}
+
 /* Move *@bucket up to the first one with a chain.  May sleep. */
 bool kshape_map_next_chain(struct kshape_map *map, u32 *bucket)
 {

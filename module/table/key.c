@@ -69,14 +69,15 @@ struct kshape_value __kshape_key_value(u64 payload, u32 meta)
 }
 EXPORT_SYMBOL_GPL(__kshape_key_value);
 
-/* Make the cell that an entry needs for @key, or say why it can be no key.  May sleep. */
-int kshape_key_own(struct kshape_store *store, struct kshape_value key, u64 *cell)
+/* Make the cell that an entry needs for @key, or say why it can be no key. */
+int kshape_key_own(struct kshape_store *store, struct kshape_value key, u64 *cell,
+		   enum kshape_budget budget)
 {
 	int err;
 
 	if (key.len > KSHAPE_KEY_MAX)
 		return -ENAMETOOLONG;
-	err = kshape_pack_cell(store, key, cell);
+	err = kshape_pack_cell(store, key, cell, budget);
 	if (err || key.type == KSHAPE_STRING)
 		return err;
 	err = kshape_container_list(store, key.container);

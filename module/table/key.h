@@ -10,12 +10,19 @@
 
 void kshape_hasher_init(struct kshape_hasher *hasher, bool siphash);
 struct kshape_probe kshape_probe_any(const struct kshape_hasher *hasher, struct kshape_value key);
-int kshape_key_own(struct kshape_store *store, struct kshape_value key, u64 *cell);
+int kshape_key_own(struct kshape_store *store, struct kshape_value key, u64 *cell,
+		   enum kshape_budget budget);
 
 static __always_inline bool kshape_class_is_cell(u32 meta)
 {
 	return kshape_class_of(meta) == KSHAPE_CLASS_LONG_STRING ||
 	       kshape_class_of(meta) == KSHAPE_CLASS_CONTAINER;
+}
+
+/* Making the cell is also what finds why an invalid key is one. */
+static __always_inline bool kshape_class_needs_cell(u32 meta)
+{
+	return kshape_class_is_cell(meta) || kshape_class_of(meta) == KSHAPE_CLASS_INVALID;
 }
 
 /* Return: The word that an entry's key owns, or the hole. */

@@ -17,20 +17,23 @@ static void map_free(struct kshape_store *store, struct kshape_container *contai
 
 	if (map->serves != KSHAPE_OBJECT)
 		this_cpu_dec(store->census->containers[map->serves]);
+	kshape_cache_free(map);
+	kshape_map_forgo_upkeep(map);
 	kshape_table_free(store, kshape_map_private_table(map));
 	mutex_destroy(&map->rehash_mutex);
 	kshape_free(store, map, sizeof(*map));
 }
 
-/* A private map with @room for at most 128 entries, and if @numbered for their numbers. */
-struct kshape_map *kshape_map_create(struct kshape_store *store, u32 serves, u32 room,
-				     bool numbered, enum kshape_budget budget)
+/* A private map with a small table, whose capacity is rounded up from at most 128. */
+struct kshape_map *kshape_map_create(struct kshape_store *store, u32 serves,
+				     struct kshape_table_size size, enum kshape_budget budget)
 {
-	u32 capacity = roundup_pow_of_two(max(room, KSHAPE_TABLE_MIN));
 	struct kshape_table *table;
 	struct kshape_map *map;
 
-	table = kshape_table_alloc(store, capacity, true, numbered ? room : 0, budget);
+	size.capacity = roundup_pow_of_two(max(size.capacity, KSHAPE_TABLE_MIN));
+	size.small = true;
+	table = kshape_table_alloc(store, size, budget);
 	if (IS_ERR(table))
 		return ERR_CAST(table);
 	kshape_hasher_init(&table->hasher, false);
@@ -41,6 +44,8 @@ struct kshape_map *kshape_map_create(struct kshape_store *store, u32 serves, u32
 	}
 
 	*map = (struct kshape_map){ .store = store, .serves = serves };
+	map->floor_bits = ilog2(KSHAPE_TABLE_MIN);
+	INIT_LIST_HEAD(&map->in_upkeep);
 	kshape_cell_init(&map->container.cell, serves == KSHAPE_OBJECT ? KSHAPE_MAP : serves, 0);
 	RCU_INIT_POINTER(map->table, table);
 	mutex_init(&map->rehash_mutex);
@@ -61,22 +66,37 @@ void kshape_map_preset(struct kshape_map *map, struct kshape_value key, struct k
 	map->live++;
 }
 
-static struct kshape_container *map_new(struct kshape_store *store, u32 type)
+struct kshape_container *kshape_map_new(struct kshape_store *store, u32 type,
+					const struct kshape_limits *limits,
+					enum kshape_budget budget)
 {
-	struct kshape_map *map = kshape_map_create(store, type, 0, false, KSHAPE_WITHIN_QUOTA);
+	struct kshape_table_size size = { .timed = limits && limits->ttl_ns };
+	struct kshape_map *map = kshape_map_create(store, type, size, budget);
 	int err;
 
 	if (IS_ERR(map))
 		return ERR_CAST(map);
+	err = limits && kshape_has_limits(limits) ? kshape_cache_attach(map, limits) : 0;
 	if (kshape_is_weak(&map->container))
 		err = kshape_container_seed(store, &map->container);
 	else
-		err = kshape_container_list(store, &map->container);
+		err = err ?: kshape_container_list(store, &map->container);
 	if (err) {
 		map_free(store, &map->container);
 		return ERR_PTR(err);
 	}
 	return &map->container;
+}
+
+static struct kshape_container *map_new(struct kshape_store *store, u32 type)
+{
+	return kshape_map_new(store, type, NULL, KSHAPE_WITHIN_QUOTA);
+}
+
+static struct kshape_container *cache_new(struct kshape_store *store,
+					  const struct kshape_limits *limits)
+{
+	return kshape_map_new(store, KSHAPE_MAP, limits, KSHAPE_WITHIN_QUOTA);
 }
 
 static struct kshape_store *map_store(struct kshape_container *container)
@@ -116,12 +136,16 @@ static void map_visit(struct kshape_graph *graph, struct kshape_container *conta
 
 const struct kshape_type_ops kshape_map_ops = {
 	.create = map_new,
+	.create_cache = cache_new,
+	.limits = kshape_map_limits,
 	.store = map_store,
 	.release = map_release,
 	.free = map_free,
 	.visit = map_visit,
 	.expunge = kshape_map_expunge,
 	.tidy = kshape_map_tidy_weak,
+	.store_init = kshape_upkeep_init,
+	.store_exit = kshape_upkeep_stop,
 };
 
 /* The rest of kshape_map_get(). */

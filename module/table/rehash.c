@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <linux/log2.h>
 #include <linux/sched.h>
 #include <kunit/visibility.h>
 
 #include "table/rehash.h"
 
 /* Entries copied under the lock at one time. */
-#define STEP_ENTRIES	1024U
+#define STEP_ENTRIES	256U
 /* Hashing this many bytes of a key counts as copying one more entry. */
 #define BYTES_PER_ENTRY	32U
 #define LOOK_AHEAD	24U
@@ -34,30 +33,41 @@ static u32 grown_capacity(const struct kshape_table *table)
 }
 
 /*
- * V8's rules.  The largest table has room for twice %KSHAPE_ENTRIES_MAX, so when
- * it is full, it is half holes and compacts.
+ * V8's rules, on the room below the headroom.  The largest table has room for twice
+ * %KSHAPE_ENTRIES_MAX, so when it is full, it has many holes and compacts.
  */
+static bool should_grow(const struct kshape_map *map, const struct kshape_table *table)
+{
+	u32 usable = table->capacity - (map->eager ? kshape_headroom(table->capacity) : 0);
+
+	return map->live > usable / 2 && table->capacity < 2 * KSHAPE_ENTRIES_MAX;
+}
+
 static bool choose_size(struct kshape_map *map, struct kshape_rehash *rehash,
 			enum kshape_rehash_need need)
 {
 	const struct kshape_table *table = kshape_map_locked_table(map);
+	u32 capacity = table->capacity;
 
-	rehash->capacity = table->capacity;
-	if (need == KSHAPE_NEED_ROOM && table->used == table->capacity) {
-		rehash->cause = KSHAPE_REHASH_COMPACT;
-		if (table->used - map->live < table->capacity / 2) {
-			rehash->cause = KSHAPE_REHASH_GROW;
-			rehash->capacity = grown_capacity(table);
-		}
+	if (need != KSHAPE_NEED_LESS &&
+	    kshape_map_is_full(map, table, need == KSHAPE_NEED_HEADROOM)) {
+		if (should_grow(map, table))
+			capacity = grown_capacity(table);
+		if (need == KSHAPE_NEED_HEADROOM)
+			capacity = max(capacity, 1U << map->floor_bits);
+		rehash->cause = capacity > table->capacity ? KSHAPE_REHASH_GROW :
+							     KSHAPE_REHASH_COMPACT;
 	} else if (need == KSHAPE_NEED_LESS && kshape_map_is_sparse(map, table)) {
 		rehash->cause = KSHAPE_REHASH_SHRINK;
-		rehash->capacity = roundup_pow_of_two(table->capacity / 2);
+		capacity = roundup_pow_of_two(capacity / 2);
 	} else if (map->long_chain) {
 		rehash->cause = KSHAPE_REHASH_GUARD;
 	} else {
 		return false;
 	}
-	rehash->small = table->small && rehash->capacity <= KSHAPE_SMALL_MAX;
+	rehash->size.capacity = capacity;
+	rehash->size.small = table->small && capacity <= KSHAPE_SMALL_MAX;
+	rehash->size.timed = table->deadlines;
 	return true;
 }
 
@@ -65,41 +75,40 @@ static bool plan(struct kshape_map *map, struct kshape_rehash *rehash, enum ksha
 {
 	const struct kshape_table *table = kshape_map_locked_table(map);
 
-	*rehash = (struct kshape_rehash){
-		.copied = table->first,
-		.keep_holes = table->used - table->first == map->live,
-	};
+	*rehash = (struct kshape_rehash){ .copied = table->first };
 	if (!choose_size(map, rehash, need))
 		return false;
 	rehash->new_hash = rehash->cause == KSHAPE_REHASH_GUARD;
-	rehash->sequence_size = map->live;
-	if (rehash->keep_holes)
-		rehash->sequence_size = table->listed - min(table->listed, table->first);
-	map->rehash = rehash;
+	rehash->append_limit = min(table->capacity, table->used + rehash->size.capacity - map->live);
+	if (table->used - table->first == map->live) {
+		rehash->size.sequence_size = table->listed - min(table->listed, table->first);
+	} else {
+		rehash->size.sequence_size = map->live;
+		rehash->closes_before = table->used;
+	}
 	return true;
-}
-
-static struct kshape_table *stable_table(struct kshape_map *map)
-{
-	return rcu_dereference_protected(map->table, lockdep_is_held(&map->rehash_mutex));
 }
 
 /* Return: 1 if there are steps to take, 0 if no rehash is needed, or an error. */
 int kshape_rehash_begin(struct kshape_map *map, struct kshape_rehash *rehash,
 			enum kshape_rehash_need need)
 {
+	struct kshape_hasher hasher;
 	struct kshape_table *to;
 	bool needed;
 
+	lockdep_assert_held(&map->rehash_mutex);
 	spin_lock_bh(&map->lock);
 	needed = plan(map, rehash, need);
+	if (needed)
+		map->rehash = rehash;
+	hasher = kshape_map_locked_table(map)->hasher;
 	spin_unlock_bh(&map->lock);
 	if (!needed)
 		return 0;
 
-	to = kshape_table_alloc(map->store, rehash->capacity, rehash->small, rehash->sequence_size,
-				rehash->cause == KSHAPE_REHASH_GROW ? KSHAPE_WITHIN_QUOTA :
-								      KSHAPE_OVERDRAW);
+	to = kshape_table_alloc(map->store, rehash->size, rehash->cause == KSHAPE_REHASH_GROW ?
+				KSHAPE_WITHIN_QUOTA : KSHAPE_OVERDRAW);
 	if (IS_ERR(to)) {
 		spin_lock_bh(&map->lock);
 		map->rehash = NULL;
@@ -107,9 +116,8 @@ int kshape_rehash_begin(struct kshape_map *map, struct kshape_rehash *rehash,
 		return PTR_ERR(to);
 	}
 	if (rehash->new_hash)
-		kshape_hasher_init(&to->hasher, true);
-	else
-		to->hasher = stable_table(map)->hasher;
+		kshape_hasher_init(&hasher, true);
+	to->hasher = hasher;
 	/* Nobody looks at it until a step has raised copied, under the lock. */
 	rehash->to = to;
 	return 1;
@@ -152,11 +160,13 @@ static __always_inline void copy_entries(struct kshape_map *map, struct kshape_r
 
 		if (!small && index + LOOK_AHEAD < used)
 			kshape_table_prefetch(&to, entry[LOOK_AHEAD].meta);
-		if (entry->value == KSHAPE_HOLE && !rehash->keep_holes)
+		if (entry->value == KSHAPE_HOLE && index < rehash->closes_before)
 			continue;
 		*copy = *entry;
 		if (to.used < to.sequence_size)
 			to.sequence[to.used] = kshape_table_sequence(from, index);
+		if (unlikely(to.deadlines))
+			to.deadlines[to.used] = from->deadlines[index];
 		if (likely(entry->value != KSHAPE_HOLE)) {
 			if (new_hash) {
 				struct kshape_probe probe = probe_again(rehash->to, entry);
@@ -193,8 +203,8 @@ static struct kshape_state state_of(const struct kshape_table *table)
 }
 
 /* Return: The old table. */
-static struct kshape_table *publish(struct kshape_map *map, struct kshape_table *to,
-				    enum kshape_rehash_cause cause)
+struct kshape_table *kshape_map_publish(struct kshape_map *map, struct kshape_table *to,
+					enum kshape_rehash_cause cause)
 {
 	struct kshape_table *from = kshape_map_locked_table(map);
 
@@ -220,29 +230,68 @@ static void free_table(struct kshape_reaper *reaper, void *table)
 	kshape_table_free(reaper->store, table);
 }
 
-/* Return: Whether there is more to copy.  If not, the new table is in use. */
-bool kshape_rehash_step(struct kshape_map *map, struct kshape_rehash *rehash)
+/* Under the lock.  Return: The old table, if the new one is now in use; else NULL. */
+static struct kshape_table *step(struct kshape_map *map, struct kshape_rehash *rehash)
 {
-	struct kshape_table *to = rehash->to, *old = NULL;
-	u32 before;
+	struct kshape_table *to = rehash->to;
+	u32 before = to->used;
 
-	spin_lock_bh(&map->lock);
-	before = to->used;
 	if (likely(!to->small && !rehash->new_hash))
 		copy_entries(map, rehash, false, false);
 	else
 		copy_entries(map, rehash, to->small, rehash->new_hash);
 	if (rehash->cause == KSHAPE_REHASH_SHRINK)
 		check_chains(map, to, before);
-	if (rehash->copied == kshape_map_locked_table(map)->used)
-		old = publish(map, to, rehash->cause);
-	spin_unlock_bh(&map->lock);
+	if (rehash->copied < kshape_map_locked_table(map)->used)
+		return NULL;
+	return kshape_map_publish(map, to, rehash->cause);
+}
 
+/* Return: Whether there is more to copy.  If not, the new table is in use. */
+bool kshape_rehash_step(struct kshape_map *map, struct kshape_rehash *rehash)
+{
+	struct kshape_table *old;
+
+	spin_lock_bh(&map->lock);
+	old = step(map, rehash);
+	spin_unlock_bh(&map->lock);
 	if (old)
 		kshape_defer(map->store, free_table, old);
 	return !old;
 }
 EXPORT_SYMBOL_IF_KUNIT(kshape_rehash_step);
+
+static bool rehash_at_once(struct kshape_map *map)
+{
+	struct kshape_table *from = kshape_map_locked_table(map);
+	struct kshape_rehash rehash;
+
+	if (map->rehash)
+		return false;
+	if (!plan(map, &rehash, KSHAPE_NEED_ROOM))
+		return true;
+	if (from->capacity > KSHAPE_NOWAIT_REHASH_MAX || rehash.new_hash)
+		return false;
+	rehash.to = kshape_table_alloc(map->store, rehash.size, KSHAPE_NO_WAIT);
+	if (IS_ERR(rehash.to))
+		return false;
+	rehash.to->hasher = from->hasher;
+	while (!step(map, &rehash))
+		;
+	kshape_defer_nowait(map->store, free_table, from);
+	return true;
+}
+
+/* Inside kshape_nowait_begin().  Return: Whether there may now be room. */
+bool kshape_map_rehash_nowait(struct kshape_map *map)
+{
+	bool done;
+
+	spin_lock_bh(&map->lock);
+	done = rehash_at_once(map);
+	spin_unlock_bh(&map->lock);
+	return done;
+}
 
 int kshape_map_rehash_locked(struct kshape_map *map, enum kshape_rehash_need need)
 {
@@ -264,30 +313,4 @@ int kshape_map_rehash(struct kshape_map *map, enum kshape_rehash_need need)
 	err = kshape_map_rehash_locked(map, need);
 	mutex_unlock(&map->rehash_mutex);
 	return err;
-}
-
-static void release_table(struct kshape_reaper *reaper, void *table)
-{
-	kshape_table_release(reaper, table);
-	kshape_table_free(reaper->store, table);
-}
-
-int kshape_map_clear(struct kshape_map *map)
-{
-	struct kshape_table *table;
-
-	table = kshape_table_alloc(map->store, KSHAPE_TABLE_MIN, true, 0, KSHAPE_OVERDRAW);
-	if (IS_ERR(table))
-		return PTR_ERR(table);
-	kshape_hasher_init(&table->hasher, false);
-
-	mutex_lock(&map->rehash_mutex);
-	spin_lock_bh(&map->lock);
-	table = publish(map, table, KSHAPE_REHASH_CLEAR);
-	WRITE_ONCE(map->live, 0);
-	spin_unlock_bh(&map->lock);
-	mutex_unlock(&map->rehash_mutex);
-
-	kshape_defer(map->store, release_table, table);
-	return 0;
 }

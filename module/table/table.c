@@ -36,49 +36,62 @@ static size_t header_bytes(u32 capacity, bool small)
 	return sizeof(struct kshape_table) + (small ? body_bytes(capacity, small) : 0);
 }
 
+void kshape_table_free_deadlines(struct kshape_store *store, struct kshape_table *table)
+{
+	kshape_free(store, table->deadlines, table->capacity * sizeof(u64));
+	table->deadlines = NULL;
+}
+
 /* Frees the memory, but not the keys and values in it. */
 void kshape_table_free(struct kshape_store *store, struct kshape_table *table)
 {
+	kshape_table_free_deadlines(store, table);
 	kshape_free(store, table->sequence, table->sequence_size * sizeof(u64));
 	if (!table->small)
 		kshape_free(store, table->entries, body_bytes(table->capacity, false));
 	kshape_free(store, table, header_bytes(table->capacity, table->small));
 }
 
+static int alloc_numbers(struct kshape_store *store, u64 **numbers, u32 count,
+			 enum kshape_budget budget)
+{
+	u64 *block = count ? kshape_alloc_as(store, count * sizeof(u64), budget) : NULL;
+
+	if (!IS_ERR(block))
+		*numbers = block;
+	return PTR_ERR_OR_ZERO(block);
+}
+
 /* The caller sets the hasher. */
-struct kshape_table *kshape_table_alloc(struct kshape_store *store, u32 capacity, bool small,
-					u32 sequence_size, enum kshape_budget budget)
+struct kshape_table *kshape_table_alloc(struct kshape_store *store, struct kshape_table_size size,
+					enum kshape_budget budget)
 {
 	struct kshape_table *table;
-	void *block;
+	void *body;
+	int err;
 
-	table = kshape_zalloc_as(store, header_bytes(capacity, small), budget);
+	table = kshape_zalloc_as(store, header_bytes(size.capacity, size.small), budget);
 	if (IS_ERR(table))
 		return table;
 	*table = (struct kshape_table){
-		.capacity = capacity,
-		.shift = 32 - ilog2(buckets_for(capacity)),
-		.small = small,
-		.sequence_size = sequence_size,
+		.capacity = size.capacity,
+		.shift = 32 - ilog2(buckets_for(size.capacity)),
+		.small = size.small,
+		.sequence_size = size.sequence_size,
 	};
 
-	block = small ? table + 1 : kshape_zalloc_as(store, body_bytes(capacity, small), budget);
-	if (IS_ERR(block))
-		goto fail;
-	table->entries = block;
-	table->buckets = table->entries + capacity;
-
-	if (sequence_size) {
-		block = kshape_alloc_as(store, sequence_size * sizeof(u64), budget);
-		if (IS_ERR(block))
-			goto fail;
-		table->sequence = block;
+	body = size.small ? table + 1 :
+			    kshape_zalloc_as(store, body_bytes(size.capacity, false), budget);
+	if (!IS_ERR(body)) {
+		table->entries = body;
+		table->buckets = table->entries + size.capacity;
 	}
-	return table;
-
-fail:
-	kshape_table_free(store, table);
-	return block;
+	err = PTR_ERR_OR_ZERO(body) ?:
+	      alloc_numbers(store, &table->sequence, size.sequence_size, budget) ?:
+	      alloc_numbers(store, &table->deadlines, size.timed ? size.capacity : 0, budget);
+	if (err)
+		kshape_table_free(store, table);
+	return ERR_PTR(err) ?: table;
 }
 
 /* Reap the keys and values of a table that nobody uses. */
@@ -95,6 +108,24 @@ void kshape_table_release(struct kshape_reaper *reaper, struct kshape_table *tab
 	}
 }
 
+/* The rest of kshape_table_get().  Each retry means that a writer has used up an entry. */
+struct kshape_value __kshape_table_get(const struct kshape_table *table, struct kshape_probe probe)
+{
+	struct kshape_table_entry *entry;
+	struct kshape_trail trail;
+
+	while ((entry = kshape_table_find(table, probe, &trail))) {
+		/* Pairs with the releases in kshape_table_erase() and kshape_table_move(). */
+		u64 word = smp_load_acquire(&entry->value);
+
+		if (word != KSHAPE_HOLE)
+			return kshape_has_expired(table, entry) ? kshape_absent() :
+								  kshape_unpack(word);
+	}
+	return kshape_absent();
+}
+EXPORT_SYMBOL_GPL(__kshape_table_get);
+
 unsigned int kshape_chain_length(const struct kshape_table *table, u32 bucket)
 {
 	bool small = table->small;
@@ -106,24 +137,37 @@ unsigned int kshape_chain_length(const struct kshape_table *table, u32 bucket)
 	return length;
 }
 
-/* Return: The first index, up to @used, whose sequence number is at least @number. */
-static u32 index_of(const struct kshape_table *table, u32 used, u64 number, u32 hint)
+/* Return: The first index from @low up to @high whose number is at least @least. */
+static u32 bisect(const u64 *numbers, u32 low, u32 high, u64 least)
 {
-	u32 low = 0, high = table->listed;
-
-	if (number >= table->base + high)
-		return min_t(u64, number - table->base, used);
-	if (hint < high && table->sequence[array_index_nospec(hint, high)] == number)
-		return hint;
+	if (low == high || numbers[low] >= least)
+		return low;
 	while (low < high) {
 		u32 middle = low + (high - low) / 2;
 
-		if (table->sequence[middle] < number)
+		if (numbers[middle] < least)
 			low = middle + 1;
 		else
 			high = middle;
 	}
 	return low;
+}
+
+u32 kshape_table_first_unexpired(const struct kshape_table *table, u32 low, u32 high, u64 now)
+{
+	return bisect(table->deadlines, low, high, now + 1);
+}
+
+/* Return: The first index, up to @used, whose sequence number is at least @number. */
+static u32 index_of(const struct kshape_table *table, u32 used, u64 number, u32 hint)
+{
+	u32 listed = table->listed;
+
+	if (number >= table->base + listed)
+		return min_t(u64, number - table->base, used);
+	if (hint < listed && table->sequence[array_index_nospec(hint, listed)] == number)
+		return hint;
+	return bisect(table->sequence, 0, listed, number);
 }
 
 /* Return: What may be read next.  *@stop is for pass(). */
@@ -136,6 +180,8 @@ static struct kshape_span span_at(const struct kshape_table *table, struct kshap
 
 	*stop = kshape_cursor_begin(cursor, table->base + used);
 	index = array_index_nospec(clamp(READ_ONCE(table->first), index, used), used + 1);
+	if (unlikely(table->deadlines))
+		index = kshape_table_first_unexpired(table, index, used, kshape_now());
 	end = clamp(index_of(table, used, *stop, U32_MAX), index, index + KSHAPE_SCAN_MAX);
 	return (struct kshape_span){ &table->entries[index], &table->entries[end] };
 }

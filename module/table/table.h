@@ -11,6 +11,7 @@
 #define KSHAPE_TABLE_TABLE_H
 
 #include <linux/prefetch.h>
+#include <linux/timekeeping.h>
 
 #include "core/memory.h"
 #include "table/key.h"
@@ -21,13 +22,35 @@
 /* Chance alone makes a chain this long in about one bucket of 10^10. */
 #define KSHAPE_CHAIN_MAX	10U
 
-struct kshape_table *kshape_table_alloc(struct kshape_store *store, u32 capacity, bool small,
-					u32 sequence_size, enum kshape_budget budget);
+struct kshape_table_size {
+	u32 capacity;
+	u32 sequence_size;
+	bool small;
+	bool timed;		/* it has deadlines */
+};
+
+struct kshape_table *kshape_table_alloc(struct kshape_store *store, struct kshape_table_size size,
+					enum kshape_budget budget);
+void kshape_table_free_deadlines(struct kshape_store *store, struct kshape_table *table);
+u32 kshape_table_first_unexpired(const struct kshape_table *table, u32 low, u32 high, u64 now);
 void kshape_table_free(struct kshape_store *store, struct kshape_table *table);
 void kshape_table_release(struct kshape_reaper *reaper, struct kshape_table *table);
 unsigned int kshape_chain_length(const struct kshape_table *table, u32 bucket);
 unsigned int kshape_table_read(const struct kshape_table *table, struct kshape_cursor *cursor,
 			       struct kshape_entry *entries, unsigned int max);
+
+/* Entries grow older while the machine is suspended, too. */
+static inline u64 kshape_now(void)
+{
+	return ktime_get_boottime_ns();
+}
+
+static __always_inline bool kshape_has_expired(const struct kshape_table *table,
+					       const struct kshape_table_entry *entry)
+{
+	return unlikely(table->deadlines) &&
+	       table->deadlines[entry - table->entries] <= kshape_now();
+}
 
 static inline u32 kshape_table_buckets(const struct kshape_table *table)
 {
@@ -84,8 +107,25 @@ static __always_inline void kshape_table_erase(struct kshape_table *table,
 					       struct kshape_table_entry *entry,
 					       const struct kshape_trail *trail)
 {
-	WRITE_ONCE(entry->value, KSHAPE_HOLE);
 	kshape_link_store(trail->link, kshape_link_load(&entry->next, table->small), table->small);
+	/* Pairs with __kshape_table_get(): who sees the hole and looks again does not find it. */
+	smp_store_release(&entry->value, KSHAPE_HOLE);
+}
+
+/* There must be room.  The copy takes the entry's place in its chain, so no reader misses both. */
+static inline void kshape_table_move(struct kshape_table *table, struct kshape_table_entry *entry,
+				     const struct kshape_trail *trail)
+{
+	u32 index = table->used, link = index + 1;
+
+	if (!table->small)
+		link = index << KSHAPE_FILTER_BITS |
+		       (kshape_link_load(trail->link, false) & KSHAPE_FILTER_MASK);
+	table->entries[index] = *entry;
+	kshape_link_store(trail->link, link, table->small);
+	smp_store_release(&entry->value, KSHAPE_HOLE);	/* as in kshape_table_erase() */
+	/* Last, so that no walk or collector that reaches the copy sees the original too. */
+	smp_store_release(&table->used, index + 1);
 }
 
 static __always_inline void kshape_table_prefetch(const struct kshape_table *table, u32 meta)

@@ -1,234 +1,260 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* A map's writers.  They hold its spinlock for one change, and allocate outside it. */
-#include <linux/sched.h>
+/* Any write to a map: with a condition or limits, and by a writer that can wait or cannot. */
+#include "table/write.h"
 
-#include "table/rehash.h"
+/* A writer that cannot wait tries this often, in case others take the room that it makes. */
+#define NOWAIT_ATTEMPTS 6
 
-/* Entries stored under the lock at one time. */
-#define RUN_MAX		32U
-/* Holes that the first-live index passes under the lock at one time. */
-#define SKIP_MAX	1024U
-#define LOOK_AHEAD	8U
-
-enum store_result {
-	STORED,
-	NEEDS_KEY,
+/* What an attempt may give, apart from 0 and errors. */
+enum {
+	NEEDS_KEY = 1,
 	NEEDS_REHASH,
-	AT_LIMIT,
-};
-
-/* What an entry takes over, and afterwards what is left for the caller to give up. */
-struct handover {
-	u64 key_cell;	/* the hole until it is known to be needed */
-	u64 word;
+	NEEDS_TIDYING,
 };
 
 /*
  * A miss that passes no entry has added a bit to the chain's filter, which can
  * happen only a few times.  So only the others need to count the chain.
  */
-static noinline bool is_crowded(struct kshape_map *map, const struct kshape_table *table, u32 meta)
+bool kshape_map_is_crowded(struct kshape_map *map, u32 meta)
 {
+	const struct kshape_table *table = kshape_map_locked_table(map);
+
 	if (kshape_chain_length(table, kshape_bucket_of(table, meta)) >= KSHAPE_CHAIN_MAX)
 		map->long_chain = true;
 	return map->long_chain;
 }
 
-static __always_inline enum store_result try_store(struct kshape_map *map,
-						   struct kshape_table *table,
-						   struct kshape_probe probe, struct handover *own)
+void kshape_map_remove(struct kshape_map *map, struct kshape_table_entry *entry,
+		       const struct kshape_trail *trail, u64 displaced[2])
 {
-	struct kshape_table_entry *entry;
+	displaced[0] = kshape_key_word(entry->key, entry->meta);
+	displaced[1] = kshape_map_erase(map, kshape_map_locked_table(map), entry, trail);
+	kshape_note_change(map->store);
+}
+
+/* The map is not empty.  Return: Its first entry, or NULL if there are many holes to pass yet. */
+struct kshape_table_entry *kshape_map_find_oldest(struct kshape_map *map,
+						  struct kshape_trail *trail)
+{
+	struct kshape_table *table = kshape_map_locked_table(map);
+
+	if (kshape_skip_old_holes(table))
+		return NULL;
+	return kshape_table_find(table, kshape_probe_of(&table->entries[table->first]), trail);
+}
+
+static bool has_room(struct kshape_map *map, const struct kshape_table *table)
+{
+	return table->used < (map->rehash ? map->rehash->append_limit : table->capacity);
+}
+
+static bool evict(struct kshape_map *map, struct kshape_map_write *write)
+{
 	struct kshape_trail trail;
+	struct kshape_table_entry *oldest = kshape_map_find_oldest(map, &trail);
 
-	entry = kshape_table_find(table, probe, &trail);
-	if (entry) {
-		own->word = kshape_word_replace(&entry->value, own->word);
-		if (unlikely(map->rehash))
-			kshape_rehash_mirror(map, entry);
-		return STORED;
-	}
+	if (!oldest)
+		return false;
+	if (kshape_has_expired(kshape_map_locked_table(map), oldest))
+		this_cpu_inc(map->store->census->expirations);
+	else
+		this_cpu_inc(map->store->census->evictions);
+	kshape_map_remove(map, oldest, &trail, write->displaced);
+	return true;
+}
 
-	if (unlikely(kshape_class_is_cell(probe.meta) ||
-		     kshape_class_of(probe.meta) == KSHAPE_CLASS_INVALID)) {
-		if (own->key_cell == KSHAPE_HOLE)
+/* Before an entry is appended.  Deadlines never fall, so the expired are always the oldest. */
+static void set_deadline(struct kshape_map *map, struct kshape_table *table, u64 lifetime)
+{
+	if (likely(!table->deadlines))
+		return;
+	lifetime = min_not_zero(lifetime, kshape_map_limits(&map->container).ttl_ns);
+	table->deadlines[table->used] = max(kshape_now() + lifetime,
+					    table->used ? table->deadlines[table->used - 1] : 0);
+	kshape_cache_arm(map, lifetime);
+}
+
+static int insert(struct kshape_map *map, struct kshape_map_write *write, struct kshape_probe probe,
+		  const struct kshape_trail *trail)
+{
+	struct kshape_table *table = kshape_map_locked_table(map);
+	bool evicts = map->cache && map->live &&
+		      map->live == kshape_map_limits(&map->container).max_entries;
+
+	if (map->live == KSHAPE_ENTRIES_MAX && !evicts)
+		return -EOVERFLOW;
+	if (kshape_class_needs_cell(probe.meta)) {
+		if (write->key_cell == KSHAPE_HOLE)
 			return NEEDS_KEY;
-		probe.payload = own->key_cell;
+		probe.payload = write->key_cell;
 	}
-	if (unlikely(map->live == KSHAPE_ENTRIES_MAX))
-		return AT_LIMIT;
-	if (unlikely(table->used == table->capacity || map->rehash ||
-		     (trail.passed && is_crowded(map, table, probe.meta))))
+	if (!has_room(map, table) || (trail->passed && kshape_map_is_crowded(map, probe.meta)))
 		return NEEDS_REHASH;
+	if (evicts && !evict(map, write))
+		return NEEDS_TIDYING;
 
-	kshape_table_append(table, probe.payload, probe.meta, own->word);
+	set_deadline(map, table, write->lifetime);
+	kshape_table_append(table, probe.payload, probe.meta, write->word);
 	WRITE_ONCE(map->live, map->live + 1);
-	*own = (struct handover){};
-	return STORED;
-}
-
-/* Takes over @word, even if it fails. */
-int kshape_map_store(struct kshape_map *map, struct kshape_value key, u64 word)
-{
-	struct handover own = { .word = word };
-	enum store_result result;
-	struct kshape_table *table;
-	int err = 0;
-
-	do {
-		spin_lock_bh(&map->lock);
-		table = kshape_map_locked_table(map);
-		result = try_store(map, table, kshape_probe(&table->hasher, key), &own);
-		spin_unlock_bh(&map->lock);
-
-		if (result == NEEDS_KEY)
-			err = kshape_key_own(map->store, key, &own.key_cell);
-		else if (result == NEEDS_REHASH)
-			err = kshape_map_rehash(map, KSHAPE_NEED_ROOM);
-		else if (result == AT_LIMIT)
-			err = -EOVERFLOW;
-	} while (result != STORED && !err);
-
-	kshape_drop(map->store, own.key_cell);
-	if (err)
-		kshape_drop(map->store, own.word);
-	else
-		kshape_retire(map->store, own.word);
-	return err;
-}
-
-static __always_inline bool store_at_once(struct kshape_map *map, struct kshape_value key,
-					  u64 *word)
-{
-	struct handover own = { .word = *word };
-	enum store_result result;
-	struct kshape_table *table;
-
-	spin_lock_bh(&map->lock);
-	table = kshape_map_locked_table(map);
-	if (likely(kshape_is_plain_int(&table->hasher, key)))
-		result = try_store(map, table, kshape_probe_int(&table->hasher, key), &own);
-	else
-		result = try_store(map, table, kshape_probe_any(&table->hasher, key), &own);
-	spin_unlock_bh(&map->lock);
-	*word = own.word;
-	return result == STORED;
-}
-
-/*
- * Store *@word, which is no container, unless that needs memory.  It does not sleep.
- * Return: Whether it did; *@word is then the one displaced, for the caller to retire.
- */
-bool kshape_map_try_store(struct kshape_map *map, struct kshape_value key, u64 *word)
-{
-	return store_at_once(map, key, word);
-}
-
-static noinline int set_with_cells(struct kshape_map *map, struct kshape_value key,
-				   struct kshape_value value)
-{
-	u64 word;
-
-	return kshape_note_link(map->store, &map->container, key) ?:
-	       kshape_note_link(map->store, &map->container, value) ?:
-	       kshape_pack(map->store, value, &word) ?: kshape_map_store(map, key, word);
-}
-
-int kshape_map_set(struct kshape_map *map, struct kshape_value key, struct kshape_value value)
-{
-	u64 word = kshape_pack_immediate(value);
-
-	if (unlikely(word == KSHAPE_HOLE || key.len > KSHAPE_INLINE_MAX ||
-		     !store_at_once(map, key, &word)))
-		return set_with_cells(map, key, value);
-	kshape_retire(map->store, word);
+	write->key_cell = KSHAPE_HOLE;
+	write->word = KSHAPE_HOLE;
 	return 0;
 }
 
-/* Return: How many leading entries were stored under one lock, with nothing to allocate. */
-unsigned int kshape_map_set_run(struct kshape_map *map, const struct kshape_entry *entries,
-				unsigned int count)
+static int change(struct kshape_map *map, struct kshape_map_write *write,
+		  struct kshape_table_entry *entry, const struct kshape_trail *trail)
 {
-	struct kshape_probe probes[RUN_MAX];
-	struct kshape_table *table;
-	struct handover own = {};
-	unsigned int ready, done;
-	u64 words[RUN_MAX];
+	struct kshape_table *table = kshape_map_locked_table(map);
 
-	spin_lock_bh(&map->lock);
-	table = kshape_map_locked_table(map);
-	for (ready = 0; ready < min(count, RUN_MAX); ready++) {
-		words[ready] = kshape_pack_immediate(entries[ready].value);
-		if (words[ready] == KSHAPE_HOLE || kshape_is_long_string(entries[ready].key))
-			break;
-		probes[ready] = kshape_probe(&table->hasher, entries[ready].key);
-		kshape_table_prefetch(table, probes[ready].meta);
+	if (write->action <= KSHAPE_MAP_UPDATE) {
+		write->displaced[0] = kshape_map_replace(map, entry, write->word);
+		write->word = KSHAPE_HOLE;
+		return 0;
 	}
-	for (done = 0; done < ready && !kshape_is_cell(own.word); done++) {
-		own.word = words[done];
-		if (try_store(map, table, probes[done], &own) != STORED)
-			break;
+	if (write->action == KSHAPE_MAP_DELETE) {
+		kshape_map_remove(map, entry, trail, write->displaced);
+	} else if (has_room(map, table)) {
+		set_deadline(map, table, 0);
+		kshape_table_move(table, entry, trail);
+		if (map->rehash)
+			kshape_rehash_mirror(map, entry);
+	} else {
+		return NEEDS_REHASH;
 	}
-	spin_unlock_bh(&map->lock);
-	kshape_retire(map->store, own.word);
-	return done;
+	write->untidy = kshape_map_is_untidy(map, table);
+	return 0;
 }
 
-/* Return: Whether holes are left before the oldest entry. */
-static __always_inline bool skip_holes(struct kshape_table *table)
+static bool is_met(const struct kshape_condition *condition, const struct kshape_table *table,
+		   const struct kshape_table_entry *entry)
 {
-	u32 first = table->first, end = min(table->used, first + SKIP_MAX);
-
-	while (first < end && table->entries[first].value == KSHAPE_HOLE)
-		first++;
-	WRITE_ONCE(table->first, first);
-	return first == end && end < table->used;
+	if (!entry)
+		return kshape_is_absent(condition->value);
+	return kshape_meets(condition, kshape_unpack(entry->value),
+			    kshape_table_sequence(table, entry - table->entries));
 }
 
-/* Return: Whether the table should shrink. */
-static bool catch_up(struct kshape_map *map)
+/* Under the lock.  Return: 0, an error, or for a new entry something that it needs first. */
+int kshape_map_attempt(struct kshape_map *map, struct kshape_map_write *write)
 {
-	bool lagging, sparse;
+	struct kshape_table *table = kshape_map_locked_table(map);
+	struct kshape_probe probe = kshape_probe(&table->hasher, write->key);
+	struct kshape_table_entry *entry;
+	struct kshape_trail trail;
+	int ret;
+
+	entry = kshape_table_find(table, probe, &trail);
+	if (entry && kshape_has_expired(table, entry)) {
+		this_cpu_inc(map->store->census->expirations);
+		kshape_map_remove(map, entry, &trail, write->displaced);
+		entry = NULL;
+	}
+	if (write->condition && !is_met(write->condition, table, entry))
+		return -ECANCELED;
+	if (entry)
+		ret = change(map, write, entry, &trail);
+	else
+		ret = write->action == KSHAPE_MAP_STORE ? insert(map, write, probe, &trail) : -ENOENT;
+	if (!ret)
+		kshape_note_change(map->store);
+	/* With no room at all, the next writer rehashes at once or asks for itself. */
+	if (kshape_map_is_full(map, table, true) && !map->rehash && has_room(map, table))
+		kshape_map_ask_upkeep(map);
+	return ret;
+}
+
+static void retire_displaced(struct kshape_map *map, struct kshape_map_write *write)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(write->displaced); i++) {
+		kshape_retire_as(map->store, write->displaced[i], write->budget);
+		write->displaced[i] = KSHAPE_HOLE;
+	}
+}
+
+/* After the last attempt, with the lock free. */
+void kshape_map_write_end(struct kshape_map *map, struct kshape_map_write *write)
+{
+	retire_displaced(map, write);
+	kshape_drop_as(map->store, write->key_cell, write->budget);
+	kshape_drop_as(map->store, write->word, write->budget);
+	if (write->untidy && write->budget == KSHAPE_NO_WAIT)
+		kshape_map_ask_upkeep(map);
+	else if (write->untidy)
+		kshape_map_tidy(map);
+}
+
+static int supply(struct kshape_map *map, struct kshape_map_write *write, int need)
+{
+	if (need == NEEDS_KEY)
+		return kshape_key_own(map->store, write->key, &write->key_cell, write->budget);
+	if (write->budget != KSHAPE_NO_WAIT && need == NEEDS_REHASH)
+		return kshape_map_rehash(map, KSHAPE_NEED_ROOM);
+	if (write->budget != KSHAPE_NO_WAIT) {
+		cond_resched();
+		return 0;
+	}
+	if (need == NEEDS_TIDYING || kshape_map_rehash_nowait(map))
+		return 0;
+	kshape_map_ask_upkeep(map);
+	return -ENOBUFS;
+}
+
+/* Return: 0, -ENOENT, -ECANCELED, -ENOBUFS if it cannot wait for room, or as from kshape_set(). */
+int kshape_map_write(struct kshape_map *map, struct kshape_map_write *write)
+{
+	bool nowait = write->budget == KSHAPE_NO_WAIT;
+	unsigned int attempts = 0;
+	int ret;
 
 	do {
-		cond_resched();
-		spin_lock_bh(&map->lock);
-		lagging = skip_holes(kshape_map_locked_table(map));
-		sparse = kshape_map_is_sparse(map, kshape_map_locked_table(map)) && !map->rehash;
+		if (nowait) {
+			spin_lock_bh(&map->lock);
+			map->eager = true;
+		} else {
+			kshape_map_lock_unpaused(map);
+		}
+		ret = kshape_map_attempt(map, write);
 		spin_unlock_bh(&map->lock);
-	} while (lagging);
-	return sparse;
+		if (ret <= 0)
+			break;
+		retire_displaced(map, write);
+		ret = nowait && ++attempts == NOWAIT_ATTEMPTS ? -ENOBUFS : supply(map, write, ret);
+	} while (!ret);
+	kshape_map_write_end(map, write);
+	return ret;
 }
 
-/* Finish what a delete could not do under the lock.  If it fails, the table is only too large. */
-static noinline void tidy(struct kshape_map *map)
+/* Make @write, which has no word yet, with a caller's value. */
+int kshape_map_set_any(struct kshape_map *map, struct kshape_map_write *write,
+		       struct kshape_value value)
 {
-	if (catch_up(map))
-		kshape_map_rehash(map, KSHAPE_NEED_LESS);
+	return kshape_note_link(map->store, &map->container, write->key) ?:
+	       kshape_note_link(map->store, &map->container, value) ?:
+	       kshape_pack_as(map->store, value, &write->word, write->budget) ?:
+	       kshape_map_write(map, write);
 }
 
-/* A writer that holds the mutex may be waiting for the collector. */
-void kshape_map_tidy_weak(struct kshape_container *container)
+/* Return: Whether the key has an integer and the sum needs no box, so that it is done. */
+bool kshape_map_try_add(struct kshape_map *map, struct kshape_value key, s64 amount, bool nowait,
+			struct kshape_value *sum)
 {
-	struct kshape_map *map = kshape_as_map(container);
+	struct kshape_table_entry *entry;
+	u64 word = KSHAPE_HOLE;
 
-	if (!catch_up(map) || !mutex_trylock(&map->rehash_mutex))
-		return;
-	kshape_map_rehash_locked(map, KSHAPE_NEED_LESS);
-	mutex_unlock(&map->rehash_mutex);
-}
-
-/* Return: The word that @entry had. */
-static __always_inline u64 erase(struct kshape_map *map, struct kshape_table *table,
-				 struct kshape_table_entry *entry, const struct kshape_trail *trail)
-{
-	u64 word = entry->value;
-
-	kshape_table_erase(table, entry, trail);
-	WRITE_ONCE(map->live, map->live - 1);
-	if (unlikely(map->rehash))
-		kshape_rehash_mirror(map, entry);
-	return word;
+	spin_lock_bh(&map->lock);
+	entry = kshape_map_find_live(map, key);
+	if (entry && (nowait || !kshape_is_paused(map->store)))
+		word = kshape_word_plus(entry->value, amount);
+	if (word != KSHAPE_HOLE) {
+		kshape_map_replace(map, entry, word);
+		kshape_note_change(map->store);
+		*sum = kshape_unpack(word);
+	}
+	spin_unlock_bh(&map->lock);
+	return word != KSHAPE_HOLE;
 }
 
 /* The caller takes over the references to the key and the value. */
@@ -243,80 +269,7 @@ u64 kshape_map_expunge(struct kshape_container *container, struct kshape_contain
 	spin_lock_bh(&map->lock);
 	table = kshape_map_locked_table(map);
 	entry = kshape_table_find(table, kshape_probe_any(&table->hasher, kshape_ref(key)), &trail);
-	word = entry ? erase(map, table, entry, &trail) : KSHAPE_HOLE;
+	word = entry ? kshape_map_erase(map, table, entry, &trail) : KSHAPE_HOLE;
 	spin_unlock_bh(&map->lock);
 	return word;
-}
-
-static __always_inline int erase_and_unlock(struct kshape_map *map, struct kshape_table *table,
-					    struct kshape_probe probe)
-	__releases(&map->lock)
-{
-	struct kshape_table_entry *entry;
-	struct kshape_trail trail;
-	bool untidy = false;
-	u64 key_word, word;
-
-	entry = kshape_table_find(table, probe, &trail);
-	if (!entry) {
-		spin_unlock_bh(&map->lock);
-		return -ENOENT;
-	}
-	key_word = kshape_key_word(entry->key, probe.meta);
-	word = erase(map, table, entry, &trail);
-	if (table->entries[table->first].value == KSHAPE_HOLE)
-		untidy = skip_holes(table);
-	untidy |= kshape_map_is_sparse(map, table);
-	spin_unlock_bh(&map->lock);
-
-	kshape_retire(map->store, key_word);
-	kshape_retire(map->store, word);
-	if (unlikely(untidy))
-		tidy(map);
-	return 0;
-}
-
-int kshape_map_delete(struct kshape_map *map, struct kshape_value key)
-{
-	struct kshape_table *table;
-
-	spin_lock_bh(&map->lock);
-	table = kshape_map_locked_table(map);
-	if (likely(kshape_is_plain_int(&table->hasher, key)))
-		return erase_and_unlock(map, table, kshape_probe_int(&table->hasher, key));
-	return erase_and_unlock(map, table, kshape_probe_any(&table->hasher, key));
-}
-
-/* The oldest go in turn, so fetch the buckets of later ones, then the heads of their chains. */
-static void prefetch_next_oldest(const struct kshape_table *table)
-{
-	const struct kshape_table_entry *oldest = &table->entries[table->first];
-
-	if (table->used - table->first <= 2 * LOOK_AHEAD || table->small)
-		return;
-	kshape_table_prefetch(table, oldest[2 * LOOK_AHEAD].meta);
-	kshape_table_prefetch_head(table, oldest[LOOK_AHEAD].meta);
-}
-
-int kshape_map_delete_oldest(struct kshape_map *map)
-{
-	const struct kshape_table_entry *oldest;
-	struct kshape_table *table;
-
-	for (;;) {
-		spin_lock_bh(&map->lock);
-		table = kshape_map_locked_table(map);
-		if (unlikely(!map->live)) {
-			spin_unlock_bh(&map->lock);
-			return -ENOENT;
-		}
-		oldest = &table->entries[table->first];
-		if (likely(oldest->value != KSHAPE_HOLE))
-			break;
-		spin_unlock_bh(&map->lock);
-		tidy(map);
-	}
-	prefetch_next_oldest(table);
-	/* With no length, a probe matches by payload: that finds a long string by its box. */
-	return erase_and_unlock(map, table, (struct kshape_probe){ oldest->key, oldest->meta });
 }

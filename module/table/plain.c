@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The commonest writes, to a map that has no limits and that nobody watches or saves. */
+#include "table/write.h"
+
+/* Entries stored under the lock at one time. */
+#define RUN_MAX		32U
+#define LOOK_AHEAD	8U
+
+/* Return: The table if the map is plain, and then it is locked; else NULL. */
+static __always_inline struct kshape_table *lock_plain(struct kshape_map *map)
+{
+	spin_lock_bh(&map->lock);
+	if (likely(!map->cache && !map->eager && !kshape_needs_attention(map->store)))
+		return kshape_map_locked_table(map);
+	spin_unlock_bh(&map->lock);
+	return NULL;
+}
+
+/* Return: Whether it needed no memory, and so is done.  *@word is then the one displaced. */
+static __always_inline bool try_store(struct kshape_map *map, struct kshape_table *table,
+				      struct kshape_probe probe, u64 *word)
+{
+	struct kshape_table_entry *entry;
+	struct kshape_trail trail;
+
+	entry = kshape_table_find(table, probe, &trail);
+	if (entry) {
+		*word = kshape_map_replace(map, entry, *word);
+		return true;
+	}
+	if (unlikely(kshape_class_needs_cell(probe.meta) || map->live == KSHAPE_ENTRIES_MAX ||
+		     table->used == table->capacity || map->rehash ||
+		     (trail.passed && kshape_map_is_crowded(map, probe.meta))))
+		return false;
+	kshape_table_append(table, probe.payload, probe.meta, *word);
+	WRITE_ONCE(map->live, map->live + 1);
+	*word = KSHAPE_HOLE;
+	return true;
+}
+
+static __always_inline bool store_at_once(struct kshape_map *map, struct kshape_value key,
+					  u64 *word)
+{
+	struct kshape_table *table = lock_plain(map);
+	bool done;
+
+	if (!table)
+		return false;
+	if (likely(kshape_is_plain_int(&table->hasher, key)))
+		done = try_store(map, table, kshape_probe_int(&table->hasher, key), word);
+	else
+		done = try_store(map, table, kshape_probe_any(&table->hasher, key), word);
+	spin_unlock_bh(&map->lock);
+	return done;
+}
+
+/*
+ * Store *@word, which is no container, if that is quick.  It does not sleep.
+ * Return: Whether it did; *@word is then the one displaced, for the caller to retire.
+ */
+bool kshape_map_try_store(struct kshape_map *map, struct kshape_value key, u64 *word)
+{
+	return store_at_once(map, key, word);
+}
+
+static noinline int set_in_full(struct kshape_map *map, struct kshape_value key,
+				struct kshape_value value)
+{
+	return kshape_map_set_any(map, &(struct kshape_map_write){ .key = key }, value);
+}
+
+int kshape_map_set(struct kshape_map *map, struct kshape_value key, struct kshape_value value)
+{
+	u64 word = kshape_pack_immediate(value);
+
+	if (unlikely(word == KSHAPE_HOLE || key.len > KSHAPE_INLINE_MAX ||
+		     !store_at_once(map, key, &word)))
+		return set_in_full(map, key, value);
+	kshape_retire(map->store, word);
+	return 0;
+}
+
+/* Return: How many leading entries were stored under one lock, with nothing to allocate. */
+unsigned int kshape_map_set_run(struct kshape_map *map, const struct kshape_entry *entries,
+				unsigned int count)
+{
+	struct kshape_table *table = lock_plain(map);
+	struct kshape_probe probes[RUN_MAX];
+	u64 words[RUN_MAX], displaced = KSHAPE_HOLE;
+	unsigned int ready, done;
+
+	if (!table)
+		return 0;
+	for (ready = 0; ready < min(count, RUN_MAX); ready++) {
+		words[ready] = kshape_pack_immediate(entries[ready].value);
+		if (words[ready] == KSHAPE_HOLE || kshape_is_long_string(entries[ready].key))
+			break;
+		probes[ready] = kshape_probe(&table->hasher, entries[ready].key);
+		kshape_table_prefetch(table, probes[ready].meta);
+	}
+	for (done = 0; done < ready && !kshape_is_cell(displaced); done++) {
+		displaced = words[done];
+		if (!try_store(map, table, probes[done], &displaced))
+			break;
+	}
+	spin_unlock_bh(&map->lock);
+	kshape_retire(map->store, displaced);
+	return done;
+}
+
+static __always_inline int erase_and_unlock(struct kshape_map *map, struct kshape_table *table,
+					    struct kshape_probe probe)
+{
+	struct kshape_table_entry *entry;
+	struct kshape_trail trail;
+	u64 key_word, word;
+	bool untidy;
+
+	entry = kshape_table_find(table, probe, &trail);
+	if (!entry) {
+		spin_unlock_bh(&map->lock);
+		return -ENOENT;
+	}
+	key_word = kshape_key_word(entry->key, probe.meta);
+	word = kshape_map_erase(map, table, entry, &trail);
+	untidy = kshape_map_is_untidy(map, table);
+	spin_unlock_bh(&map->lock);
+
+	kshape_retire(map->store, key_word);
+	kshape_retire(map->store, word);
+	if (unlikely(untidy))
+		kshape_map_tidy(map);
+	return 0;
+}
+
+static noinline int delete_in_full(struct kshape_map *map, struct kshape_value key)
+{
+	return kshape_map_write(map, &(struct kshape_map_write){ KSHAPE_MAP_DELETE, .key = key });
+}
+
+int kshape_map_delete(struct kshape_map *map, struct kshape_value key)
+{
+	struct kshape_table *table = lock_plain(map);
+
+	if (!table)
+		return delete_in_full(map, key);
+	if (likely(kshape_is_plain_int(&table->hasher, key)))
+		return erase_and_unlock(map, table, kshape_probe_int(&table->hasher, key));
+	return erase_and_unlock(map, table, kshape_probe_any(&table->hasher, key));
+}
+
+/* The oldest go in turn, so fetch the buckets of later ones, then the heads of their chains. */
+static void prefetch_next_oldest(const struct kshape_table *table)
+{
+	const struct kshape_table_entry *oldest = &table->entries[table->first];
+
+	if (table->used - table->first <= 2 * LOOK_AHEAD || table->small)
+		return;
+	kshape_table_prefetch(table, oldest[2 * LOOK_AHEAD].meta);
+	kshape_table_prefetch_head(table, oldest[LOOK_AHEAD].meta);
+}
+
+/* Return: Whether that was quick, and so is done. */
+bool kshape_map_try_delete_oldest(struct kshape_map *map)
+{
+	struct kshape_table *table = lock_plain(map);
+
+	if (!table)
+		return false;
+	if (unlikely(!map->live || table->entries[table->first].value == KSHAPE_HOLE)) {
+		spin_unlock_bh(&map->lock);
+		return false;
+	}
+	prefetch_next_oldest(table);
+	return !erase_and_unlock(map, table, kshape_probe_of(&table->entries[table->first]));
+}
