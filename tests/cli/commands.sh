@@ -14,9 +14,9 @@ check_output "create is silent" "" kshapectl create app
 holds "the root is an object by default" "{}" app
 check "create takes a type, a quota and a mode" kshapectl create flows --map --max-bytes 64M --mode=0660
 check_match "stat --json shows them" \
-	'^\{"name":"flows","id":[0-9]+,"uid":0,"gid":0,"mode":"0660","root":"map","bytes":[1-9][0-9]*,"max_bytes":67108864,"maps":1,"sets":0,"arrays":0,"objects":0,"shapes":1\}$' \
+	'^\{"name":"flows","id":[0-9]+,"uid":0,"gid":0,"mode":"0660","root":"map","bytes":[1-9][0-9]*,"max_bytes":67108864,"maps":1,"sets":0,"arrays":0,"objects":0,"shapes":1,"max_entries":null,"ttl_ns":null,"evictions":0,"expirations":0,"refused":0,"undelivered":0,"protectors":0\}$' \
 	kshapectl stat flows --json
-check_match "stat aligns them" $'^name       flows\n.*\nmode       0660\n.*\nmax_bytes  67108864\n' \
+check_match "stat aligns them" $'^name         flows\n.*\nmode         0660\n.*\nmax_bytes    67108864\n' \
 	kshapectl stat flows
 check_match "list is a table" \
 	$'^name   id  uid  gid  mode  root    bytes[^\n]*\napp    [0-9 ]+0600  object [^\n]*\nflows  [0-9 ]+0660  map    [^\n]*$' \
@@ -89,7 +89,8 @@ check_error "and the store is gone" 2 "no such store" kshapectl get new
 run kshapectl --help
 commands=$(sed -n 's/^  \([a-z]\+\).*/\1/p' <<<"$stdout" | xargs)
 check_equal "--help lists every command" \
-	"create list stat destroy load get set delete push inspect query run" "$commands"
+	"create list stat configure destroy load get set delete push add touch pop drain watch save restore inspect query run" \
+	"$commands"
 check_equal "docs/cli.md has the same synopses" "$(sed -n 's/^  \([a-z]\)/\1/p' <<<"$stdout")" \
 	"$(sed -n 's/^    kshapectl //p' docs/cli.md)"
 check_match "a command's help has its options and an example" \

@@ -26,6 +26,22 @@ load_bytes() {
 	kshapectl load "$1" "${@:3}" <"$scratch/input"
 }
 
+as_nobody() {
+	setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
+}
+
+to_full_disk() {
+	"$@" >/dev/full
+}
+
+# check_script NAME FILE [OPTION]...: after a statement in FILE, "//> TEXT" is a line
+# that it prints, and "//! NAME" the kind of error that it throws.
+check_script() {
+	kshapectl run --keep-going "${@:2}" 2>&1 |
+		sed -E 's/^kshapectl: [^ ]* ([A-Za-z]*Error): .*/\1/' >"$scratch/transcript"
+	check "$1" diff <(sed -nE 's,^//[>!] ?,,p' "$2") "$scratch/transcript"
+}
+
 # repeat COUNT CHARACTER
 repeat() {
 	printf "%*s" "$1" "" | tr " " "$2"

@@ -7,14 +7,6 @@
 # shellcheck source=tests/cli/common.bash
 . tests/cli/common.bash
 
-as_nobody() {
-	setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
-}
-
-to_full_disk() {
-	"$@" >/dev/full
-}
-
 # misuse MESSAGE COMMAND ARGUMENT...
 misuse() {
 	check_error "${*:2}" 2 "^kshapectl: $1"$'\n'"usage: kshapectl $2 " kshapectl "${@:2}"
@@ -128,7 +120,7 @@ fails "a denied device" 2 \
 	"no permission to use /dev/kshape: run as root, or have root grant the device to a group of yours" \
 	as_nobody kshapectl get s
 chmod 666 /dev/kshape
-denied="the store's mode denies this: run as its owner, or have it created with a wider mode"
+denied="the store's mode denies this; its owner or root can 'configure' a wider --mode"
 fails "a denied store" 2 "s: $denied" as_nobody kshapectl get s
 kshapectl create public --map --mode 0644
 kshapectl set public .a 1

@@ -12,6 +12,11 @@ check_output "it reads back what it set" "answer = 42" "$scratch/raw-ioctl"
 holds "and its store outlives it" '{"answer":42}' example
 kshapectl destroy example
 
+check_output "the rate limiter's four processes share each limit exactly" \
+	"ada: 40 of 40 requests served
+grace: 100 of 100 requests served
+edsger: 100 of 2000 requests served" build/examples/rate-limiter
+
 check "the demo runs" tools/examples/demo
 tour=$stdout
 check_equal "without a complaint" "" "$stderr"

@@ -29,7 +29,7 @@ kshapectl destroy million
 
 kshapectl create small --max-bytes 64K
 kshapectl set small .kept '[1,2,3]'
-full="small: past the store's quota of 65536 bytes; delete data, or create the store with a larger --max-bytes"
+full="small: past the store's quota of 65536 bytes; delete data, or 'configure' a larger --max-bytes"
 fails "a load past the quota names it" 2 "$full" kshapectl load small /usr/share/iso-codes/json/iso_639-3.json
 fails "so does a push" 2 "$full" kshapectl push small .kept "\"$(repeat 70000 x)\""
 holds "the data is intact" '{"kept":[1,2,3]}' small

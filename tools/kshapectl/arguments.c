@@ -11,10 +11,17 @@ static const struct {
 	[OPTION_MAP]	   = { "--map", NULL, "make the outermost value a Map" },
 	[OPTION_SET]	   = { "--set", NULL, "make it a Set" },
 	[OPTION_ARRAY]	   = { "--array", NULL, "make it an array" },
-	[OPTION_MAX_BYTES] = { "--max-bytes", "SIZE", "the quota, such as 64M (a quarter of RAM)" },
-	[OPTION_MODE]	   = { "--mode", "MODE", "who may read and write, in octal (0600)" },
+	[OPTION_MAX_BYTES] = { "--max-bytes", "SIZE", "the quota, such as 64M; at first RAM / 4" },
+	[OPTION_MODE]	   = { "--mode", "MODE", "who may read and write, in octal; at first 0600" },
+	[OPTION_OWNER]	   = { "--owner", "USER[:GROUP]", "names or numbers; :GROUP alone works" },
+	[OPTION_MAX_ENTRIES] = { "--max-entries", "N", "past N, a new key evicts the oldest" },
+	[OPTION_TTL]	   = { "--ttl", "TIME", "how long an entry lasts, in ms, s, m, h or d" },
+	[OPTION_IF_ABSENT] = { "--if-absent", NULL, "only if there is no value yet" },
+	[OPTION_IF_EQUALS] = { "--if-equals", "JSON", "only if the value is this scalar" },
+	[OPTION_WAIT]	   = { "--wait", NULL, "if there is no entry, wait for one" },
 	[OPTION_AT]	   = { "--at", "PATH", "where the data goes (the root)" },
 	[OPTION_LINES]	   = { "--lines", NULL, "JSON Lines: one element of an array a line" },
+	[OPTION_DISCARD]   = { "--discard", NULL, "drop what is taken, and print nothing" },
 	[OPTION_JSON]	   = { "--json", NULL, "print JSON, not aligned text" },
 	[OPTION_WHERE]	   = { "--where", "FN", "keep the rows for which FN(value, key) is true" },
 	[OPTION_SELECT]	   = { "--select", "FN", "give FN(value, key) in place of each value" },
@@ -31,6 +38,7 @@ static const char *const operand_names[OPERANDS] = {
 	[OPERAND_STORE]	= "STORE",
 	[OPERAND_PATH]	= "PATH",
 	[OPERAND_JSON]	= "JSON",
+	[OPERAND_AMOUNT] = "N",
 	[OPERAND_FILE]	= "FILE",
 };
 
@@ -71,7 +79,7 @@ void print_synopsis(const struct command *command, FILE *out)
 
 void print_command_help(const struct command *command)
 {
-	const int option_width = 18;
+	const int option_width = 22;
 
 	fputs("usage: kshapectl ", stdout);
 	print_synopsis(command, stdout);

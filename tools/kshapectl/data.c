@@ -2,7 +2,6 @@
 /* Commands on the values in a store. */
 #include <ctype.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <unistd.h>
 
 #include "kshapectl.h"
@@ -18,39 +17,60 @@ enum status parse_path(struct request *request)
 	return report_store_error(request, error);
 }
 
-static enum status parse_json(struct request *request, const char *text, size_t size,
-			      const char *origin, const char *hint)
+static enum status parse_json(const char *text, size_t size, unsigned int flags, const char *origin,
+			      const char *hint, struct kshape_buffer *document)
 {
-	unsigned int flags = (request->option[OPTION_LINES] ? KSHAPE_JSON_LINES : 0) |
-			     (request->option[OPTION_MAP] ? KSHAPE_JSON_MAP : 0);
 	struct kshape_text_error flaw;
-	int error = kshape_json_parse(text, size, flags, &request->document, &flaw);
+	int error = kshape_json_parse(text, size, flags, document, &flaw);
 
 	if (error == -EINVAL)
 		return report_text_error(origin, &flaw, hint);
 	return error ? report("%s: %s", origin, kshape_strerror(error)) : STATUS_OK;
 }
 
-static enum status parse_json_operand(struct request *request)
+enum status parse_json_argument(const char *text, const char *origin,
+				struct kshape_buffer *document)
 {
-	const char *text = request->operand[OPERAND_JSON];
 	bool lost_quotes = isalpha((unsigned char)*text) && !strchr(text, '"');
 
-	return parse_json(request, text, strlen(text), "<argument>",
-			  lost_quotes ? " (in a shell, '\"like this\"')" : "");
+	return parse_json(text, strlen(text), 0, origin,
+			  lost_quotes ? " (in a shell, '\"like this\"')" : "", document);
+}
+
+static enum status parse_json_operand(struct request *request)
+{
+	return parse_json_argument(request->operand[OPERAND_JSON], "<argument>",
+				   &request->document);
+}
+
+static bool reads_stdin(const struct request *request)
+{
+	return !strcmp(request->operand[OPERAND_FILE] ?: "-", "-");
+}
+
+const char *file_operand_name(const struct request *request)
+{
+	return reads_stdin(request) ? "<stdin>" : request->operand[OPERAND_FILE];
+}
+
+/* Return: A descriptor to close, or a negative errno. */
+int open_file_operand(const struct request *request)
+{
+	int fd = reads_stdin(request) ? dup(STDIN_FILENO) :
+		 open(request->operand[OPERAND_FILE], O_RDONLY | O_CLOEXEC);
+
+	return fd < 0 ? -errno : fd;
 }
 
 /* Read FILE or standard input, and give the @name that messages call it by. */
 enum status read_file_operand(const struct request *request, struct kshape_buffer *text,
 			      const char **name)
 {
-	const char *path = request->operand[OPERAND_FILE] ?: "-";
-	bool is_stdin = !strcmp(path, "-");
-	int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-	int result = fd < 0 ? -errno : kshape_buffer_read(text, fd, UINT32_MAX);
+	int fd = open_file_operand(request);
+	int result = fd < 0 ? fd : kshape_buffer_read(text, fd, UINT32_MAX);
 
-	*name = is_stdin ? "<stdin>" : path;
-	if (!is_stdin && fd >= 0)
+	*name = file_operand_name(request);
+	if (fd >= 0)
 		close(fd);
 	if (result < 0)
 		return report("%s: %s", *name, strerror(-result));
@@ -59,10 +79,12 @@ enum status read_file_operand(const struct request *request, struct kshape_buffe
 
 static enum status parse_json_file(struct request *request)
 {
+	unsigned int flags = (request->option[OPTION_LINES] ? KSHAPE_JSON_LINES : 0) |
+			     (request->option[OPTION_MAP] ? KSHAPE_JSON_MAP : 0);
 	struct kshape_buffer text = {};
 	const char *name;
 	enum status status = read_file_operand(request, &text, &name) ?:
-			     parse_json(request, text.data, text.size, name, "");
+			     parse_json(text.data, text.size, flags, name, "", &request->document);
 
 	kshape_buffer_free(&text);
 	return status;
@@ -74,37 +96,28 @@ static enum status set_document(struct request *request)
 							 kshape_document(&request->document)));
 }
 
-/* Create the store and fill it, or leave none. */
+/* The store gets its name last, so nobody sees it empty and a failure leaves none. */
 static enum status load_new_store(struct request *request)
 {
-	const char *name = request->operand[OPERAND_STORE];
-	sigset_t all, before;
-	enum status status;
-	int error;
+	int error = kshape_create(NULL, NULL, &request->store);
+	enum status status = report_store_error(request, error) ?: set_document(request);
 
-	/* A signal in between would leave an empty store. */
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &before);
-	error = kshape_create(name, NULL, &request->store);
-	if (error == -EEXIST) /* another process was quicker */
-		status = open_store(request, KSHAPE_OPEN_WRITE) ?: set_document(request);
-	else
-		status = report_store_error(request, error) ?: set_document(request);
-	if (status && !error)
-		report_store_error(request, kshape_destroy(name));
-	sigprocmask(SIG_SETMASK, &before, NULL);
-	return status;
+	if (status)
+		return status;
+	error = kshape_name(request->store, request->operand[OPERAND_STORE]);
+	if (error != -EEXIST)
+		return report_store_error(request, error);
+
+	/* Another process was quicker. */
+	kshape_close(request->store);
+	request->store = NULL;
+	return open_store(request, KSHAPE_OPEN_WRITE) ?: set_document(request);
 }
 
 enum status run_load(struct request *request)
 {
-	/* Open first, so that a refusal does not wait for the input. */
-	int error = try_open_store(request, KSHAPE_OPEN_WRITE);
-
-	if (error && error != -ENOENT)
-		return report_store_error(request, error);
-	return parse_path(request) ?: parse_json_file(request) ?:
-	       (error ? load_new_store(request) : set_document(request));
+	return open_store_if_there(request) ?: parse_path(request) ?: parse_json_file(request) ?:
+	       (request->store ? set_document(request) : load_new_store(request));
 }
 
 enum status run_get(struct request *request)
@@ -119,8 +132,11 @@ enum status run_get(struct request *request)
 
 enum status run_set(struct request *request)
 {
+	bool conditional = request->option[OPTION_IF_ABSENT] || request->option[OPTION_IF_EQUALS];
+
 	return parse_path(request) ?: parse_json_operand(request) ?:
-	       open_store(request, KSHAPE_OPEN_WRITE) ?: set_document(request);
+	       open_store(request, KSHAPE_OPEN_WRITE) ?:
+	       (conditional ? set_conditionally(request) : set_document(request));
 }
 
 enum status run_delete(struct request *request)

@@ -21,8 +21,15 @@ enum option {
 	OPTION_ARRAY,
 	OPTION_MAX_BYTES,
 	OPTION_MODE,
+	OPTION_OWNER,
+	OPTION_MAX_ENTRIES,
+	OPTION_TTL,
+	OPTION_IF_ABSENT,
+	OPTION_IF_EQUALS,
+	OPTION_WAIT,
 	OPTION_AT,
 	OPTION_LINES,
+	OPTION_DISCARD,
 	OPTION_JSON,
 	OPTION_WHERE,
 	OPTION_SELECT,
@@ -41,6 +48,7 @@ enum operand {
 	OPERAND_STORE,
 	OPERAND_PATH,
 	OPERAND_JSON,
+	OPERAND_AMOUNT,
 	OPERAND_FILE,
 	OPERANDS
 };
@@ -101,14 +109,22 @@ void print_command_help(const struct command *command);
 /* stores.c */
 int try_open_store(struct request *request, uint32_t flags);
 enum status open_store(struct request *request, uint32_t flags);
-const char *parse_digits(const char *text, int base, uint64_t *number);
-enum status run_create(struct request *request);
+enum status open_store_if_there(struct request *request);
 enum status run_list(struct request *request);
 enum status run_stat(struct request *request);
 enum status run_destroy(struct request *request);
 
+/* settings.c */
+const char *parse_digits(const char *text, int base, uint64_t *number);
+enum status run_create(struct request *request);
+enum status run_configure(struct request *request);
+
 /* data.c */
 enum status parse_path(struct request *request);
+enum status parse_json_argument(const char *text, const char *origin,
+				struct kshape_buffer *document);
+const char *file_operand_name(const struct request *request);
+int open_file_operand(const struct request *request);
 enum status read_file_operand(const struct request *request, struct kshape_buffer *text,
 			      const char **name);
 enum status open_store_widely(struct request *request);
@@ -119,6 +135,23 @@ enum status run_delete(struct request *request);
 enum status run_push(struct request *request);
 enum status run_inspect(struct request *request);
 
+/* atomic.c */
+enum status set_conditionally(struct request *request);
+enum status run_add(struct request *request);
+enum status run_touch(struct request *request);
+
+/* take.c */
+enum status run_pop(struct request *request);
+enum status run_drain(struct request *request);
+
+/* watch.c */
+int wait_for_change(struct kshape_store *store);
+enum status run_watch(struct request *request);
+
+/* saving.c */
+enum status run_save(struct request *request);
+enum status run_restore(struct request *request);
+
 /* query.c */
 enum status run_query(struct request *request);
 
@@ -126,9 +159,14 @@ enum status run_query(struct request *request);
 enum status run_script(struct request *request);
 
 /* output.c */
+void survive_output_failure(void);
+bool was_interrupted(void);
 enum status report_write_error(int error);
+int print_json(struct request *request, unsigned int flags);
+enum status report_json_error(const struct request *request, int error);
 enum status output_data(struct request *request);
 enum status output_description(struct request *request);
+enum status flush_output(void);
 enum status close_output(enum status status);
 
 /* aligned.c */

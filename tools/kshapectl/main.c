@@ -3,13 +3,15 @@
 #include "kshapectl.h"
 
 #define ROOT_TYPES (BIT(OPTION_MAP) | BIT(OPTION_SET) | BIT(OPTION_ARRAY))
+#define SETTINGS (BIT(OPTION_MAX_BYTES) | BIT(OPTION_MODE))
+#define CONDITIONS (BIT(OPTION_IF_ABSENT) | BIT(OPTION_IF_EQUALS))
 #define SUMMARIES (BIT(OPTION_COUNT) | BIT(OPTION_MIN) | BIT(OPTION_MAX))
 
 static const struct command commands[] = {
 	{
 		.name = "create", .run = run_create,
 		.operands = { OPERAND_STORE }, .required = 1,
-		.options = ROOT_TYPES | BIT(OPTION_MAX_BYTES) | BIT(OPTION_MODE),
+		.options = ROOT_TYPES | SETTINGS | BIT(OPTION_MAX_ENTRIES) | BIT(OPTION_TTL),
 		.exclusive = ROOT_TYPES,
 		.summary = "Make an empty store, with an object at its root by default.",
 		.example = "flows --map --max-bytes 64M --mode 0660",
@@ -24,6 +26,12 @@ static const struct command commands[] = {
 		.options = BIT(OPTION_JSON),
 		.summary = "Show a store's owner, mode, quota and use.",
 		.example = "flows",
+	}, {
+		.name = "configure", .run = run_configure,
+		.operands = { OPERAND_STORE }, .required = 1,
+		.options = SETTINGS | BIT(OPTION_OWNER),
+		.summary = "Change a store's quota, mode or owner.",
+		.example = "flows --owner root:adm --mode 0640",
 	}, {
 		.name = "destroy", .run = run_destroy,
 		.operands = { OPERAND_STORE }, .required = 1,
@@ -46,6 +54,7 @@ static const struct command commands[] = {
 	}, {
 		.name = "set", .run = run_set,
 		.operands = { OPERAND_STORE, OPERAND_PATH, OPERAND_JSON }, .required = 3,
+		.options = CONDITIONS, .exclusive = CONDITIONS,
 		.summary = "Add a value, or replace one.",
 		.example = "app '.users[0].name' '\"Ada\"'",
 	}, {
@@ -58,6 +67,44 @@ static const struct command commands[] = {
 		.operands = { OPERAND_STORE, OPERAND_PATH, OPERAND_JSON }, .required = 3,
 		.summary = "Append a value to an array or a Set.",
 		.example = "app .users '{\"name\": \"Grace\"}'",
+	}, {
+		.name = "add", .run = run_add,
+		.operands = { OPERAND_STORE, OPERAND_PATH, OPERAND_AMOUNT }, .required = 2,
+		.summary = "Add N, or 1, to an integer that starts at 0, and print the sum.",
+		.example = "app .stock.pears -3",
+	}, {
+		.name = "touch", .run = run_touch,
+		.operands = { OPERAND_STORE, OPERAND_PATH }, .required = 2,
+		.summary = "Make a key the newest of its Map or Set, and renew its lifetime.",
+		.example = "sessions .ada",
+	}, {
+		.name = "pop", .run = run_pop,
+		.operands = { OPERAND_STORE, OPERAND_PATH }, .required = 1,
+		.options = BIT(OPTION_WAIT) | BIT(OPTION_DISCARD),
+		.summary = "Take the oldest entry of a Map, Set, array or object, and print it.",
+		.example = "app .jobs --wait",
+	}, {
+		.name = "drain", .run = run_drain,
+		.operands = { OPERAND_STORE, OPERAND_PATH }, .required = 1,
+		.options = BIT(OPTION_LINES) | BIT(OPTION_DISCARD),
+		.exclusive = BIT(OPTION_LINES) | BIT(OPTION_DISCARD),
+		.summary = "Take all that a Map, Set, array or object holds, and print it.",
+		.example = "flows --lines",
+	}, {
+		.name = "watch", .run = run_watch,
+		.operands = { OPERAND_STORE, OPERAND_PATH }, .required = 1,
+		.summary = "Print a value now and whenever it changes, a line each time.",
+		.example = "app .config",
+	}, {
+		.name = "save", .run = run_save,
+		.operands = { OPERAND_STORE, OPERAND_FILE }, .required = 2,
+		.summary = "Write one consistent image of a store to FILE; - is standard output.",
+		.example = "app app.kshape",
+	}, {
+		.name = "restore", .run = run_restore,
+		.operands = { OPERAND_STORE, OPERAND_FILE }, .required = 2,
+		.summary = "Bring back what was saved, all or nothing, creating the store if needed.",
+		.example = "app app.kshape",
 	}, {
 		.name = "inspect", .run = run_inspect,
 		.operands = { OPERAND_STORE, OPERAND_PATH }, .required = 1,
@@ -90,7 +137,7 @@ static void print_help(FILE *out)
 		fprintf(out, "\n      %s\n", commands[i].summary);
 	}
 	fputs("\nPATH is jq's: .a.b[0] or .[\"639-3\"]. The root is . and the default.\n"
-	      "The exit status is 0, 1 if there is no such key, or 2 for any other error.\n"
+	      "The exit status is 0; 1 for no such key or a failed condition; 2 for other errors.\n"
 	      "'kshapectl COMMAND --help' explains a command's options.\n", out);
 }
 

@@ -43,10 +43,13 @@ enum status report_store_error(const struct request *request, int error)
 		return report("%s", kshape_strerror(error));
 	if (error == -ENOENT)
 		return report("%s: no such store; 'list' shows them, and 'create' makes one", name);
+	if (error == -EACCES)
+		return report("%s: the store's mode denies this; %s", name,
+			      "its owner or root can 'configure' a wider --mode");
 	if (error == -EDQUOT && request->store && !kshape_stat(request->store, &stat))
 		return report("%s: past the store's quota of %llu bytes; %s", name,
 			      (unsigned long long)stat.max_bytes,
-			      "delete data, or create the store with a larger --max-bytes");
+			      "delete data, or 'configure' a larger --max-bytes");
 	return report("%s: %s", name, kshape_strerror(error));
 }
 

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Commands on whole stores. */
-#include <ctype.h>
-#include <stdlib.h>
-
 #include "kshapectl.h"
 
 int try_open_store(struct request *request, uint32_t flags)
@@ -15,65 +12,12 @@ enum status open_store(struct request *request, uint32_t flags)
 	return report_store_error(request, try_open_store(request, flags));
 }
 
-/* Return: What follows the digits, or NULL if there are none or too many. */
-const char *parse_digits(const char *text, int base, uint64_t *number)
+/* For a command that can make the store.  Opening first spares a refusal the wait for input. */
+enum status open_store_if_there(struct request *request)
 {
-	char *rest;
+	int error = try_open_store(request, KSHAPE_OPEN_WRITE);
 
-	errno = 0;
-	*number = strtoull(text, &rest, base);
-	return isdigit((unsigned char)*text) && !errno ? rest : NULL;
-}
-
-static bool parse_size(const char *text, uint64_t *size)
-{
-	static const char units[] = "KMGT";
-	const char *suffix = parse_digits(text, 10, size), *unit;
-
-	if (!suffix || !*size)
-		return false;
-	if (!*suffix)
-		return true;
-	unit = strchr(units, toupper((unsigned char)*suffix));
-	return unit && !suffix[1] &&
-	       !__builtin_mul_overflow(*size, 1024ULL << 10 * (unit - units), size);
-}
-
-static bool parse_mode(const char *text, uint32_t *mode)
-{
-	uint64_t bits;
-	const char *rest = parse_digits(text, 8, &bits);
-
-	*mode = (uint32_t)bits;
-	return rest && !*rest && !(bits & ~0666ULL);
-}
-
-enum status run_create(struct request *request)
-{
-	const char *size = request->option[OPTION_MAX_BYTES], *mode = request->option[OPTION_MODE];
-	struct kshape_create_opts *opts = KSHAPE_CREATE_OPTS();
-	int error;
-
-	if (size && !parse_size(size, &opts->max_bytes))
-		return report("--max-bytes takes a size above 0, such as 4096 or 64M, not '%s'",
-			      size);
-	if (mode && !parse_mode(mode, &opts->mode))
-		return report("--mode takes read and write bits in octal, such as 0660, not '%s'",
-			      mode);
-	if (mode)
-		opts->flags = KSHAPE_CREATE_MODE;
-	if (request->option[OPTION_MAP])
-		opts->root_type = KSHAPE_MAP;
-	if (request->option[OPTION_SET])
-		opts->root_type = KSHAPE_SET;
-	if (request->option[OPTION_ARRAY])
-		opts->root_type = KSHAPE_ARRAY;
-
-	error = kshape_create(request->operand[OPERAND_STORE], opts, &request->store);
-	if (error == -EDQUOT)
-		return report("%s: even an empty store does not fit in --max-bytes %s",
-			      request->operand[OPERAND_STORE], size ?: "");
-	return report_store_error(request, error);
+	return error == -ENOENT ? STATUS_OK : report_store_error(request, error);
 }
 
 static void put_field(struct kshape_buffer *document, const char *name, struct kshape_datum value)
@@ -82,12 +26,12 @@ static void put_field(struct kshape_buffer *document, const char *name, struct k
 	kshape_wire_put(document, value);
 }
 
-static void describe(struct kshape_buffer *document, const struct kshape_stat *stat)
+/* What 'list' has room for. */
+static void put_summary(struct kshape_buffer *document, const struct kshape_stat *stat)
 {
 	char mode[16];
 
 	snprintf(mode, sizeof(mode), "%04o", stat->mode);
-	kshape_wire_begin(document, KSHAPE_OBJECT);
 	put_field(document, "name", *stat->name ? kshape_string(stat->name) : kshape_null());
 	put_field(document, "id", kshape_uint(stat->id));
 	put_field(document, "uid", kshape_uint(stat->uid));
@@ -101,6 +45,30 @@ static void describe(struct kshape_buffer *document, const struct kshape_stat *s
 	put_field(document, "arrays", kshape_uint(stat->arrays));
 	put_field(document, "objects", kshape_uint(stat->objects));
 	put_field(document, "shapes", kshape_uint(stat->shapes));
+}
+
+static struct kshape_datum limit(uint64_t value)
+{
+	return value ? kshape_uint(value) : kshape_null();
+}
+
+static void put_details(struct kshape_buffer *document, const struct kshape_stat *stat)
+{
+	put_field(document, "max_entries", limit(stat->max_entries));
+	put_field(document, "ttl_ns", limit(stat->ttl_ns));
+	put_field(document, "evictions", kshape_uint(stat->evictions));
+	put_field(document, "expirations", kshape_uint(stat->expirations));
+	put_field(document, "refused", kshape_uint(stat->refused));
+	put_field(document, "undelivered", kshape_uint(stat->undelivered));
+	put_field(document, "protectors", kshape_uint(stat->protectors));
+}
+
+static void describe(struct kshape_buffer *document, const struct kshape_stat *stat, bool in_full)
+{
+	kshape_wire_begin(document, KSHAPE_OBJECT);
+	put_summary(document, stat);
+	if (in_full)
+		put_details(document, stat);
 	kshape_wire_end(document);
 }
 
@@ -111,7 +79,7 @@ enum status run_list(struct request *request)
 
 	kshape_wire_begin(&request->document, KSHAPE_ARRAY);
 	for (error = kshape_list(&stat); !error; error = kshape_list(&stat))
-		describe(&request->document, &stat);
+		describe(&request->document, &stat, false);
 	kshape_wire_end(&request->document);
 	if (error != -ENOENT)
 		return report("%s", kshape_strerror(error));
@@ -125,7 +93,7 @@ enum status run_stat(struct request *request)
 	if (open_store(request, 0) ||
 	    report_store_error(request, kshape_stat(request->store, &stat)))
 		return STATUS_ERROR;
-	describe(&request->document, &stat);
+	describe(&request->document, &stat, true);
 	return output_description(request);
 }
 
@@ -136,5 +104,7 @@ enum status run_destroy(struct request *request)
 
 	if (error == -EPERM)
 		return report("%s: only its owner or root may destroy a store", name);
+	if (error == -EBUSY)
+		return report("%s: a module protects this store; unload it first", name);
 	return report_store_error(request, error);
 }
