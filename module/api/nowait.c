@@ -91,7 +91,8 @@ int kshape_add_nowait(struct kshape_container *container, struct kshape_value ke
 		return -EOPNOTSUPP;
 	slot = kshape_slot_at(container, key);
 	slot.budget = KSHAPE_NO_WAIT;
-	return tally(slot.store, check(container, key, true) ?: kshape_slot_add(&slot, amount, sum));
+	return tally(slot.store,
+		     check(container, key, true) ?: kshape_slot_add(&slot, amount, sum));
 }
 EXPORT_SYMBOL_GPL(kshape_add_nowait);
 

@@ -123,7 +123,10 @@ int kshape_slot_write(struct kshape_slot *slot, struct kshape_value value)
 	if (kshape_is_array(slot->container))
 		return kshape_array_set_if(kshape_as_array(slot->container), slot->key,
 					   &slot->seen, value);
-	err = kshape_is_object(slot->container) ? write_object(slot, value) : write_map(slot, value);
+	if (kshape_is_object(slot->container))
+		err = write_object(slot, value);
+	else
+		err = write_map(slot, value);
 	return err == -ENOENT && !kshape_is_absent(slot->seen.value) ? -ECANCELED : err;
 }
 

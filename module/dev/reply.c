@@ -12,6 +12,7 @@
 int kshape_request_value(struct kshape_request *request, struct kshape_value *value, u32 depth)
 {
 	struct kshape_store *store = request->client->store;
+	struct kshape_builder builder;
 	u64 word;
 	int err;
 
@@ -19,8 +20,8 @@ int kshape_request_value(struct kshape_request *request, struct kshape_value *va
 		return kshape_import_owned(request->client, value);
 	if (depth > KSHAPE_DEPTH_MAX)
 		return -ELOOP;
-	err = kshape_load(&(struct kshape_builder){ store, KSHAPE_DEPTH_MAX - depth, request->limits },
-			  u64_to_user_ptr(value->bits), value->len, &word);
+	builder = (struct kshape_builder){ store, KSHAPE_DEPTH_MAX - depth, request->limits };
+	err = kshape_load(&builder, u64_to_user_ptr(value->bits), value->len, &word);
 	if (err)
 		return err;
 	*value = kshape_unpack(word);

@@ -87,7 +87,7 @@ static int read_numbered(struct restore *restore, u8 tag)
 	int err = 0;
 
 	if (tag == KSHAPE_WIRE_REF) {
-		err = numbered->count ? read_number(restore, numbered->count - 1, &number) : -EBADMSG;
+		err = number ? read_number(restore, number - 1, &number) : -EBADMSG;
 	} else {
 		if (numbered->count == numbered->room)
 			err = kshape_vector_grow(restore->store, numbered, sizeof(word),

@@ -7,8 +7,6 @@
 #include "dev/access.h"
 #include "dev/client.h"
 
-typedef struct kshape_store *find_fn(const struct file *file, const void *request, bool write);
-
 static bool is_padded(const char name[KSHAPE_NAME_MAX + 1])
 {
 	size_t len = strnlen(name, KSHAPE_NAME_MAX);
@@ -16,7 +14,9 @@ static bool is_padded(const char name[KSHAPE_NAME_MAX + 1])
 	return !memchr_inv(name + len, 0, KSHAPE_NAME_MAX + 1 - len);
 }
 
-static int attach(struct kshape_client *client, find_fn *find, const void *request, bool write)
+static int attach(struct kshape_client *client,
+		  struct kshape_store *find(const struct file *, const void *, bool),
+		  const void *request, bool write)
 {
 	struct kshape_store *store;
 

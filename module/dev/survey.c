@@ -168,7 +168,8 @@ void kshape_survey_next(struct kshape_survey *survey, struct kshape_store *store
 		add(survey, kshape_absent());
 	if (survey->done && survey->has_record) {
 		add(survey, kshape_int(survey->integrity));
-		survey->count += kshape_parcels_hold(store, container, survey->items + survey->count);
+		survey->count += kshape_parcels_hold(store, container,
+						     survey->items + survey->count);
 		add(survey, kshape_absent());
 	}
 }

@@ -41,5 +41,7 @@ __poll_t kshape_client_poll(struct file *file, struct poll_table_struct *table)
 	smp_mb();	/* the queue, then the state: the waker takes the queue's lock */
 	if (READ_ONCE(store->destroyed))
 		return EPOLLIN | EPOLLRDNORM | EPOLLHUP;
-	return atomic64_read(&store->version) != READ_ONCE(client->seen) ? EPOLLIN | EPOLLRDNORM : 0;
+	if (atomic64_read(&store->version) != READ_ONCE(client->seen))
+		return EPOLLIN | EPOLLRDNORM;
+	return 0;
 }

@@ -12,7 +12,8 @@
 #define READS_B		BIT(2)
 #define JUMPS		BIT(3)
 
-static const u8 traits[KSHAPE_BC_CLOSE + 1] = {
+/* It has every byte, so that no code can index past it, even speculatively. */
+static const u8 traits[U8_MAX + 1] = {
 	[KSHAPE_BC_MOVE] = SETS | READS_A,
 	[KSHAPE_BC_GET ... KSHAPE_BC_GE] = SETS | READS_A | READS_B,
 	[KSHAPE_BC_IS_NULLISH ... KSHAPE_BC_TYPEOF] = SETS | READS_A,

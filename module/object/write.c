@@ -67,7 +67,7 @@ static int write_shaped(struct kshape_object *object, struct kshape_view view,
 
 	if (offset >= 0 && write->defines)
 		value = kshape_unpack(READ_ONCE(view.slots[offset]));
-	if (write->condition && (offset < 0) != kshape_is_absent(write->condition->value))
+	if (write->condition && kshape_is_absent(write->condition->value) != (before == -ENOENT))
 		after = -ECANCELED;
 	else if (offset < 0 && write->budget == KSHAPE_NO_WAIT)
 		after = -ENOENT;

@@ -12,22 +12,21 @@ struct haul {
 /* Writers that cannot wait will fill it again as fast as before, so they keep their room. */
 static struct kshape_table *fresh_table(struct kshape_map *map)
 {
-	struct kshape_table_size size = { KSHAPE_TABLE_MIN, .small = true };
+	bool timed = kshape_map_limits(&map->container).ttl_ns;
+	struct kshape_table_size least = { KSHAPE_TABLE_MIN, .small = true, .timed = timed };
+	struct kshape_table_size roomy = { .timed = timed };
 	struct kshape_table *table = ERR_PTR(-ENOMEM);
-	u32 wanted = 0;
 
-	size.timed = kshape_map_limits(&map->container).ttl_ns;
 	spin_lock_bh(&map->lock);
 	if (map->eager)
-		wanted = max(kshape_capacity_with_headroom(map->live), 1U << map->floor_bits);
+		roomy.capacity = max(kshape_capacity_with_headroom(map->live),
+				     1U << map->floor_bits);
 	spin_unlock_bh(&map->lock);
 
-	if (wanted > size.capacity)
-		table = kshape_table_alloc(map->store,
-					   (struct kshape_table_size){ wanted, .timed = size.timed },
-					   KSHAPE_WITHIN_QUOTA);
+	if (roomy.capacity > least.capacity)
+		table = kshape_table_alloc(map->store, roomy, KSHAPE_WITHIN_QUOTA);
 	if (IS_ERR(table))
-		table = kshape_table_alloc(map->store, size, KSHAPE_OVERDRAW);
+		table = kshape_table_alloc(map->store, least, KSHAPE_OVERDRAW);
 	if (!IS_ERR(table))
 		kshape_hasher_init(&table->hasher, false);
 	return table;

@@ -6,14 +6,10 @@
 #define RUN_MAX		32U
 #define LOOK_AHEAD	8U
 
-/* Return: The table if the map is plain, and then it is locked; else NULL. */
-static __always_inline struct kshape_table *lock_plain(struct kshape_map *map)
+/* Under the lock. */
+static __always_inline bool is_plain(const struct kshape_map *map)
 {
-	spin_lock_bh(&map->lock);
-	if (likely(!map->cache && !map->eager && !kshape_needs_attention(map->store)))
-		return kshape_map_locked_table(map);
-	spin_unlock_bh(&map->lock);
-	return NULL;
+	return likely(!map->cache && !map->eager && !kshape_needs_attention(map->store));
 }
 
 /* Return: Whether it needed no memory, and so is done.  *@word is then the one displaced. */
@@ -41,12 +37,14 @@ static __always_inline bool try_store(struct kshape_map *map, struct kshape_tabl
 static __always_inline bool store_at_once(struct kshape_map *map, struct kshape_value key,
 					  u64 *word)
 {
-	struct kshape_table *table = lock_plain(map);
+	struct kshape_table *table;
 	bool done;
 
-	if (!table)
-		return false;
-	if (likely(kshape_is_plain_int(&table->hasher, key)))
+	spin_lock_bh(&map->lock);
+	table = kshape_map_locked_table(map);
+	if (!is_plain(map))
+		done = false;
+	else if (likely(kshape_is_plain_int(&table->hasher, key)))
 		done = try_store(map, table, kshape_probe_int(&table->hasher, key), word);
 	else
 		done = try_store(map, table, kshape_probe_any(&table->hasher, key), word);
@@ -84,14 +82,15 @@ int kshape_map_set(struct kshape_map *map, struct kshape_value key, struct kshap
 unsigned int kshape_map_set_run(struct kshape_map *map, const struct kshape_entry *entries,
 				unsigned int count)
 {
-	struct kshape_table *table = lock_plain(map);
-	struct kshape_probe probes[RUN_MAX];
 	u64 words[RUN_MAX], displaced = KSHAPE_HOLE;
+	struct kshape_probe probes[RUN_MAX];
+	struct kshape_table *table;
 	unsigned int ready, done;
 
-	if (!table)
-		return 0;
-	for (ready = 0; ready < min(count, RUN_MAX); ready++) {
+	spin_lock_bh(&map->lock);
+	table = kshape_map_locked_table(map);
+	count = is_plain(map) ? min(count, RUN_MAX) : 0;
+	for (ready = 0; ready < count; ready++) {
 		words[ready] = kshape_pack_immediate(entries[ready].value);
 		if (words[ready] == KSHAPE_HOLE || kshape_is_long_string(entries[ready].key))
 			break;
@@ -110,6 +109,7 @@ unsigned int kshape_map_set_run(struct kshape_map *map, const struct kshape_entr
 
 static __always_inline int erase_and_unlock(struct kshape_map *map, struct kshape_table *table,
 					    struct kshape_probe probe)
+	__releases(&map->lock)
 {
 	struct kshape_table_entry *entry;
 	struct kshape_trail trail;
@@ -140,10 +140,14 @@ static noinline int delete_in_full(struct kshape_map *map, struct kshape_value k
 
 int kshape_map_delete(struct kshape_map *map, struct kshape_value key)
 {
-	struct kshape_table *table = lock_plain(map);
+	struct kshape_table *table;
 
-	if (!table)
+	spin_lock_bh(&map->lock);
+	table = kshape_map_locked_table(map);
+	if (!is_plain(map)) {
+		spin_unlock_bh(&map->lock);
 		return delete_in_full(map, key);
+	}
 	if (likely(kshape_is_plain_int(&table->hasher, key)))
 		return erase_and_unlock(map, table, kshape_probe_int(&table->hasher, key));
 	return erase_and_unlock(map, table, kshape_probe_any(&table->hasher, key));
@@ -163,11 +167,11 @@ static void prefetch_next_oldest(const struct kshape_table *table)
 /* Return: Whether that was quick, and so is done. */
 bool kshape_map_try_delete_oldest(struct kshape_map *map)
 {
-	struct kshape_table *table = lock_plain(map);
+	struct kshape_table *table;
 
-	if (!table)
-		return false;
-	if (unlikely(!map->live || table->entries[table->first].value == KSHAPE_HOLE)) {
+	spin_lock_bh(&map->lock);
+	table = kshape_map_locked_table(map);
+	if (!is_plain(map) || !map->live || table->entries[table->first].value == KSHAPE_HOLE) {
 		spin_unlock_bh(&map->lock);
 		return false;
 	}

@@ -79,7 +79,8 @@ static bool plan(struct kshape_map *map, struct kshape_rehash *rehash, enum ksha
 	if (!choose_size(map, rehash, need))
 		return false;
 	rehash->new_hash = rehash->cause == KSHAPE_REHASH_GUARD;
-	rehash->append_limit = min(table->capacity, table->used + rehash->size.capacity - map->live);
+	rehash->append_limit = min(table->capacity,
+				   table->used + rehash->size.capacity - map->live);
 	if (table->used - table->first == map->live) {
 		rehash->size.sequence_size = table->listed - min(table->listed, table->first);
 	} else {

@@ -154,8 +154,10 @@ int kshape_map_attempt(struct kshape_map *map, struct kshape_map_write *write)
 		return -ECANCELED;
 	if (entry)
 		ret = change(map, write, entry, &trail);
+	else if (write->action == KSHAPE_MAP_STORE)
+		ret = insert(map, write, probe, &trail);
 	else
-		ret = write->action == KSHAPE_MAP_STORE ? insert(map, write, probe, &trail) : -ENOENT;
+		ret = -ENOENT;
 	if (!ret)
 		kshape_note_change(map->store);
 	/* With no room at all, the next writer rehashes at once or asks for itself. */
