@@ -96,7 +96,8 @@ static void act(struct history *history)
 		event->value = event_value(event->kind, contest.base, random_bits());
 		if (event->kind == EVENT_SET_IF) {
 			event->expected = latest;
-			event->value = contest.removes && ONE_IN(4) ? NOTHING : event->value;
+			if (contest.removes && latest != NOTHING && ONE_IN(4))
+				event->value = NOTHING;
 		}
 		perform(event);
 		latest = event->kind == EVENT_GET || event->kind == EVENT_ADD ? event->result :

@@ -3,6 +3,7 @@
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/wait.h>
 
 #include "stress.h"
@@ -29,6 +30,9 @@ static struct player {
 	uint32_t idle_seconds;
 	uint32_t longest_idle;
 } players[ROLES_MAX];
+
+static struct kshape_store *store;
+static unsigned long long peak_bytes;
 
 /* Return: The file's text, until the next call; empty if it has gone. */
 static const char *text_of(const char *path)
@@ -71,6 +75,7 @@ static void print_counts(void)
 	printf("# %-28s %10lu\n", "steps of killed clients", board->victim_steps);
 	for (enum feat feat = 0; feat < FEATS; feat++)
 		printf("# %-28s %10lu\n", feat_names[feat], board->feats[feat]);
+	printf("# %-28s %10llu\n", "most bytes in use", peak_bytes);
 }
 
 /* Return: Whether it is still running. */
@@ -106,6 +111,7 @@ static bool watch_a_second(void)
 	bool running = false;
 
 	sleep(1);
+	peak_bytes = MAX(peak_bytes, stat_of(store).bytes);
 	if (strtoul(text_of("/proc/sys/kernel/tainted"), NULL, 10) & TAINT_FAULTS)
 		fail(HERE, "the kernel has reported a fault");
 	for (uint32_t i = 0; i < role_count; i++)
@@ -125,7 +131,7 @@ static const char *outstanding(void)
 	return board->victim_steps ? NULL : "killed clients";
 }
 
-static void check_all_is_freed(struct kshape_store *store)
+static void check_all_is_freed(void)
 {
 	struct kshape_stat stat;
 
@@ -138,7 +144,6 @@ static void check_all_is_freed(struct kshape_store *store)
 TEST(all_roles_at_once)
 {
 	uint32_t seconds = setting("DURATION", 10), seed = setting("SEED", 1);
-	struct kshape_store *store;
 	struct kshape_stat stat;
 
 	printf("# seed %u, %u s\n", seed, seconds);
@@ -167,7 +172,7 @@ TEST(all_roles_at_once)
 	printf("# %llu evictions, %llu expirations, %llu writes refused\n", stat.evictions,
 	       stat.expirations, stat.refused);
 	CHECK(stat.evictions && stat.expirations);
-	check_all_is_freed(store);
+	check_all_is_freed();
 	CHECK_OK(kshape_destroy(DOOMED_NAME));
 	CHECK_OK(unload_module("kshape_torture"));
 }
