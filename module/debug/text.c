@@ -3,7 +3,7 @@
 
 #include "debug/text.h"
 
-#define NAME_WIDTH 10
+#define NAME_WIDTH 12
 
 /* Only printable ASCII gets through, so a key cannot add a line or field, or drive a terminal. */
 static void print_untrusted(struct seq_file *seq, const struct kshape_value *string)

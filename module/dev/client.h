@@ -8,6 +8,7 @@
 #include <linux/uaccess.h>
 
 #include "core/word.h"
+#include "dev/numbered.h"
 
 struct kshape_client {
 	struct kshape_store *store;	/* set once, under lock */
@@ -15,8 +16,8 @@ struct kshape_client {
 	bool watching;			/* lock */
 	struct xarray handles;		/* each holds its container */
 	struct xarray drains;		/* by handle: those not yet delivered */
-	struct xarray prepared;		/* paths, by number */
-	struct xarray functions;	/* by number */
+	struct kshape_numbered prepared;	/* paths */
+	struct kshape_numbered functions;
 	u64 seen;			/* the store's version at the last read */
 	struct mutex lock;
 	struct file *file;
@@ -70,8 +71,6 @@ int kshape_handle_open_drained(struct kshape_client *client, struct kshape_conta
 int kshape_handle_delivered(struct kshape_client *client, u32 handle);
 int kshape_handle_close(struct kshape_client *client, u32 handle);
 void kshape_handles_close_all(struct kshape_client *client);
-void kshape_prepared_close_all(struct kshape_client *client);
-void kshape_functions_close_all(struct kshape_client *client);
 
 /* Under rcu_read_lock().  Return: 0, -EBADF, or -ESTALE. */
 static __always_inline int kshape_handle_value(struct kshape_client *client, u32 handle,

@@ -8,7 +8,8 @@
 #include <linux/slab.h>
 
 #include "core/attention.h"
-#include "dev/client.h"
+#include "dev/op.h"
+#include "exec/function.h"
 
 /* The same layout serves 32-bit processes. */
 static_assert(sizeof(struct kshape_datum) == 16);
@@ -69,6 +70,11 @@ static long device_ioctl(struct file *file, unsigned int number, unsigned long a
 			       _IOC_SIZE(number));
 }
 
+static void put_function(void *function)
+{
+	kshape_function_put(function);
+}
+
 static int device_open(struct inode *inode, struct file *file)
 {
 	struct kshape_client *client = kzalloc(sizeof(*client), KSHAPE_GFP);
@@ -76,8 +82,8 @@ static int device_open(struct inode *inode, struct file *file)
 	if (!client)
 		return -ENOMEM;
 	xa_init_flags(&client->handles, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
-	xa_init_flags(&client->prepared, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
-	xa_init_flags(&client->functions, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
+	kshape_numbered_init(&client->prepared, kshape_prepared_put);
+	kshape_numbered_init(&client->functions, put_function);
 	xa_init_flags(&client->drains, XA_FLAGS_ACCOUNT);
 	mutex_init(&client->lock);
 	client->file = file;
@@ -90,8 +96,8 @@ static int device_release(struct inode *inode, struct file *file)
 	struct kshape_client *client = file->private_data;
 
 	kshape_handles_close_all(client);
-	kshape_prepared_close_all(client);
-	kshape_functions_close_all(client);
+	kshape_numbered_close_all(&client->prepared);
+	kshape_numbered_close_all(&client->functions);
 	if (client->watching)
 		kshape_watch_end(client->store);
 	if (client->store)

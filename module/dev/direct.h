@@ -64,9 +64,15 @@ static __always_inline int kshape_run_directly(struct kshape_client *client,
 	if (op.code == KSHAPE_OP_GET) {
 		op.value = kshape_map_get(holder.container, op.key);
 		rcu_read_unlock();
-		if (kshape_is_absent(op.value) || kshape_needs_cell(op.value))
+		if (kshape_needs_cell(op.value))
 			return -EAGAIN;
-		return kshape_put_datum(&from->result, op.value);
+		if (likely(!kshape_is_absent(op.value)))
+			return kshape_put_datum(&from->result, op.value);
+		/* With no key, the target is the Map itself. */
+		if (kshape_is_absent(op.key))
+			return -EAGAIN;
+		op.value.bits = KSHAPE_MAP;
+		return kshape_put_datum(&from->result, op.value) ?: 1;
 	}
 	if (op.code == KSHAPE_OP_ADD) {
 		done = client->writable && op.value.both == kshape_int(0).both &&

@@ -92,6 +92,7 @@ int kshape_handle_close(struct kshape_client *client, u32 handle)
 /* The descriptor is closed, so no reader can follow its handles. */
 void kshape_handles_close_all(struct kshape_client *client)
 {
+	bool any = !xa_empty(&client->handles);
 	struct kshape_container *container;
 	unsigned long handle;
 	struct drain *drain;
@@ -101,10 +102,11 @@ void kshape_handles_close_all(struct kshape_client *client)
 		cond_resched();
 	}
 	xa_for_each(&client->handles, handle, container) {
+		xa_erase(&client->handles, handle);
 		kshape_drop_container(client->store, container);
 		cond_resched();
 	}
-	if (!xa_empty(&client->handles))
+	if (any)
 		kshape_collect_soon(client->store);
 	xa_destroy(&client->handles);
 	xa_destroy(&client->drains);

@@ -166,7 +166,7 @@ static int op_new(struct kshape_request *request)
 static int op_close(struct kshape_request *request)
 {
 	if (request->op->flags & KSHAPE_F_PREPARED)
-		return kshape_prepared_close(request->client, request->op->path);
+		return kshape_numbered_close(&request->client->prepared, request->op->path);
 	return kshape_handle_close(request->client, request->op->handle);
 }
 

@@ -58,8 +58,7 @@ kshape_op_fn kshape_op_set_prototype;
 /* prepared.c */
 kshape_op_fn kshape_op_prepare;
 struct kshape_prepared *kshape_prepared_hold(struct kshape_client *client, u64 number);
-void kshape_prepared_put(struct kshape_prepared *prepared);
-int kshape_prepared_close(struct kshape_client *client, u64 number);
+void kshape_prepared_put(void *path);
 
 /* query_ops.c */
 kshape_op_fn kshape_op_function, kshape_op_on_function, kshape_op_query;

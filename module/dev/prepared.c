@@ -5,8 +5,9 @@
 
 #include "dev/op.h"
 
-void kshape_prepared_put(struct kshape_prepared *prepared)
+void kshape_prepared_put(void *path)
 {
+	struct kshape_prepared *prepared = path;
 	u32 step;
 
 	if (!refcount_dec_and_test(&prepared->refs))
@@ -22,32 +23,11 @@ struct kshape_prepared *kshape_prepared_hold(struct kshape_client *client, u64 n
 	struct kshape_prepared *prepared;
 
 	rcu_read_lock();
-	prepared = xa_load(&client->prepared, number);
+	prepared = xa_load(&client->prepared.items, number);
 	if (prepared && !refcount_inc_not_zero(&prepared->refs))
 		prepared = NULL;
 	rcu_read_unlock();
 	return prepared;
-}
-
-int kshape_prepared_close(struct kshape_client *client, u64 number)
-{
-	struct kshape_prepared *prepared = number ? xa_erase(&client->prepared, number) : NULL;
-
-	if (prepared)
-		kshape_prepared_put(prepared);
-	return prepared ? 0 : -EBADF;
-}
-
-void kshape_prepared_close_all(struct kshape_client *client)
-{
-	struct kshape_prepared *prepared;
-	unsigned long number;
-
-	xa_for_each(&client->prepared, number, prepared) {
-		kshape_prepared_put(prepared);
-		cond_resched();
-	}
-	xa_destroy(&client->prepared);
 }
 
 static int count_steps(const struct kshape_path *path)
@@ -88,7 +68,6 @@ int kshape_op_prepare(struct kshape_request *request)
 	struct kshape_client *client = request->client;
 	int steps = count_steps(&request->path), err;
 	struct kshape_prepared *prepared;
-	u32 number;
 
 	if (steps < 0)
 		return steps;
@@ -102,15 +81,8 @@ int kshape_op_prepare(struct kshape_request *request)
 	prepared->steps = steps;
 	prepared->at = memcpy(&prepared->sites[steps + 1], request->path.at, size);
 	prepared->end = prepared->at + size;
-	err = make_sites(client->store, prepared) ?:
-	      xa_alloc(&client->prepared, &number, prepared, XA_LIMIT(1, KSHAPE_HANDLES_MAX),
-		       KSHAPE_GFP);
-	if (err) {
-		kshape_prepared_put(prepared);
-		return err == -EBUSY ? -EMFILE : err;
-	}
-	err = kshape_reply(request, kshape_int(number));
+	err = make_sites(client->store, prepared);
 	if (err)
-		kshape_prepared_close(client, number);
-	return err;
+		kshape_prepared_put(prepared);
+	return err ?: kshape_numbered_reply(&client->prepared, request, prepared);
 }

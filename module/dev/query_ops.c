@@ -9,30 +9,10 @@ static struct kshape_function *hold_function(struct kshape_client *client, u32 n
 {
 	struct kshape_function *function;
 
-	xa_lock(&client->functions);
-	function = kshape_function_hold(xa_load(&client->functions, number));
-	xa_unlock(&client->functions);
+	xa_lock(&client->functions.items);
+	function = kshape_function_hold(xa_load(&client->functions.items, number));
+	xa_unlock(&client->functions.items);
 	return function || !number ? function : ERR_PTR(-EBADF);
-}
-
-static int forget(struct kshape_client *client, u32 number)
-{
-	struct kshape_function *function = number ? xa_erase(&client->functions, number) : NULL;
-
-	kshape_function_put(function);
-	return function ? 0 : -EBADF;
-}
-
-void kshape_functions_close_all(struct kshape_client *client)
-{
-	struct kshape_function *function;
-	unsigned long number;
-
-	xa_for_each(&client->functions, number, function) {
-		kshape_function_put(function);
-		cond_resched();
-	}
-	xa_destroy(&client->functions);
 }
 
 int kshape_op_function(struct kshape_request *request)
@@ -42,8 +22,6 @@ int kshape_op_function(struct kshape_request *request)
 	struct kshape_function *function;
 	struct kshape_inbox inbox;
 	const void *bytes;
-	u32 number;
-	int err;
 
 	if (program->type != KSHAPE_DOCUMENT)
 		return -EINVAL;
@@ -54,19 +32,8 @@ int kshape_op_function(struct kshape_request *request)
 	function = IS_ERR(bytes) ? ERR_CAST(bytes) :
 				   kshape_function_create(client->store, bytes, program->len);
 	kshape_inbox_empty(&inbox);
-	if (IS_ERR(function))
-		return PTR_ERR(function);
-
-	err = xa_alloc(&client->functions, &number, function, XA_LIMIT(1, KSHAPE_HANDLES_MAX),
-		       KSHAPE_GFP);
-	if (err) {
-		kshape_function_put(function);
-		return err == -EBUSY ? -EMFILE : err;
-	}
-	err = kshape_reply(request, kshape_int(number));
-	if (err)
-		forget(client, number);
-	return err;
+	return PTR_ERR_OR_ZERO(function) ?:
+	       kshape_numbered_reply(&client->functions, request, function);
 }
 
 /* Forget, explain and optimise. */
@@ -76,7 +43,7 @@ int kshape_op_on_function(struct kshape_request *request)
 	int err = 0;
 
 	if (request->op->code == KSHAPE_OP_FORGET)
-		return forget(request->client, request->op->handle);
+		return kshape_numbered_close(&request->client->functions, request->op->handle);
 	function = hold_function(request->client, request->op->handle);
 	if (IS_ERR_OR_NULL(function))
 		return -EBADF;

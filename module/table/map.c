@@ -5,7 +5,8 @@
 #include "table/map.h"
 
 /* Keys looked up together, so that their cache misses overlap. */
-#define LOOKUP_GROUP 32U
+#define LOOKUP_GROUP	32U
+#define CACHED_CAPACITY	16384U
 
 static_assert(offsetof(struct kshape_map, dead_link) == KSHAPE_DEAD_LINK_OFFSET);
 static_assert(offsetof(struct kshape_map, table) == offsetof(struct kshape_map_head, table));
@@ -182,6 +183,11 @@ static void get_group(const struct kshape_table *table, struct kshape_entry *ent
 
 void kshape_map_get_many(struct kshape_map *map, struct kshape_entry *entries, unsigned int count)
 {
+	/* A table that fits in the cache has no misses to overlap. */
+	if (kshape_map_table(map)->capacity <= CACHED_CAPACITY) {
+		for (; count; count--, entries++)
+			entries->value = kshape_map_get(&map->container, entries->key);
+	}
 	while (count) {
 		unsigned int group = min(count, LOOKUP_GROUP);
 
