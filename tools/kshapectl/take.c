@@ -143,6 +143,8 @@ enum status run_pop(struct request *request)
 		status = STATUS_NO;
 	else if (error == -EPIPE)
 		status = was_interrupted() ? STATUS_ERROR : report_write_error(error);
+	else if (error == -EPERM)
+		status = report_at(request, SIZE_MAX, "its oldest entry is sealed or frozen");
 	else if (error || request->option[OPTION_DISCARD])
 		status = report_place_error(request, error);
 	else

@@ -75,7 +75,7 @@ int kshape_saved_read(int fd, struct kshape_buffer *bytes, struct kshape_saved *
 
 /**
  * kshape_restore() - replace a store's contents in one step; its settings stay
- * @store: the store, whose quota must hold the old and the new together
+ * @store: the store, open for writing
  * @saved: a parsed file
  *
  * Return: -EBADMSG if the image is invalid.  After any error the store is as it was.

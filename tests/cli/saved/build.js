@@ -2,7 +2,8 @@
 root.set("scalars", [undefined, null, true, false, -1, 0.1, -0, NaN, -Infinity, 1e300, "", "é\0"]);
 root.set("integers", JSON.parse("[-9223372036854775808, 18446744073709551615, 4294967296]"));
 
-const text = "a string that is long enough to be shared";
+// An image holds a string as long as this only once.
+const text = new Array(151).join("ab");
 const shared = {text};
 root.set("shared", [shared, shared, {text}]);
 

@@ -9,8 +9,10 @@ console.log(JSON.stringify(root.get("integers")));
 //> [-9223372036854775808,18446744073709551615,4294967296]
 
 const three = root.get("shared"), shared = three[0];
-console.log(three[1] === shared, three[2] === shared, three[2].text === shared.text, shared.text);
-//> true false true a string that is long enough to be shared
+console.log(three[1] === shared, three[2] === shared, three[2].text === shared.text);
+//> true false true
+console.log(shared.text === new Array(151).join("ab"), shared.text.length);
+//> true 300
 const ring = root.get("ring");
 console.log(ring.next[0].get("back") === ring, ring.next[0].get("root") === root);
 //> true true
@@ -52,7 +54,7 @@ console.log(...typed.slice(3, 6));
 console.log(...typed.slice(6, 9));
 //> Uint32Array(2) [ 4294967295, 0 ] Float32Array(1) [ 0.5 ] Float64Array(2) [ 0.1, NaN ]
 console.log(...typed.slice(9));
-//> BigInt64Array(1) [ 0n ] BigUint64Array(2) [ 0n, 0n ]
+//> BigInt64Array(1) [ -5n ] BigUint64Array(2) [ 0n, 18446744073709551615n ]
 
 const weak = root.get("weak");
 console.log(weak[0].get(shared) === ring, weak[1].has(ring), weak[1].has(shared));
