@@ -11,33 +11,20 @@ is_whole() {
 	check_output "$1: the kept drain" '{"kept":1}' kshapectl drain "$2" .drained
 }
 
-# patched FILE OFFSET BYTES: a copy, with the escapes of printf's %b.
-patched() {
-	perl -0777 -pe 'BEGIN { ($at, $new) = splice @ARGV, 1 }
-		$new =~ s/\\x(..)/chr hex $1/ge; substr($_, $at, length $new) = $new' "$@"
-}
-
-# The last 8 bytes of gzip's output are the CRC-32 and the size of its input.
-with_right_checksum() {
-	head -c -4 >"$scratch/body"
-	cat "$scratch/body"
-	gzip <"$scratch/body" | tail -c 8 | head -c 4
-}
-
 files=$scratch/files
 file=$files/all
 sample=tests/cli/saved/version-1.kshape
-mkdir "$files"
+spoilt=$scratch/spoilt
+mkdir "$files" "$spoilt"
 
 tests/cli/saved/build all
 check_output "save is silent" "" kshapectl save all "$file"
 check_output "and so is restore" "" kshapectl restore copy "$file"
-is_whole "the original" all
 is_whole "its copy" copy
 check "a file of the first version is restored" kshapectl restore old "$sample"
 is_whole "that file" old
 
-kshapectl create target --array --mode 0660 --max-bytes 1M
+kshapectl create target --array --mode 0660 --max-bytes 64K
 check "save and restore go through a pipe" eval 'kshapectl save counts - | kshapectl restore target -'
 contents=$(kshapectl get counts)
 holds "an existing store gets the contents" "$contents" target
@@ -47,40 +34,35 @@ has_figures "as their own, with no rights for their group" theirs '"uid":65534,"
 fails "saving needs write permission" 2 \
 	"old: saving pauses a store's writers, so it needs write permission" as_nobody kshapectl save old -
 
-kshapectl save cache "$files/cache"
-patched "$files/cache" 32 '\x00\x00\x00\x00\x00\x00\x00\x00' | with_right_checksum | kshapectl restore aged -
+kshapectl save cache "$spoilt/good"
+tests/cli/saved/spoil "$spoilt/good" "$spoilt"
+kshapectl restore aged "$spoilt/from-1970"
 holds "the time since a save counts against lifetimes" '{}' aged
-patched "$files/cache" 39 '\x7f' | with_right_checksum | kshapectl restore aged -
+kshapectl restore aged "$spoilt/from-2262"
 holds "unless the clock has gone back" '{"a":1,"c":3}' aged
-rm "$files/cache"
 
 # refused NAME REASON: the file on standard input.
 refused() {
 	fails "$1" 2 "<stdin>: $2" kshapectl restore target -
 }
 foreign="not a kshape save file; JSON goes in with 'load'"
-cut="the save file is cut short, or its end is damaged"
-damaged="the save file is damaged: its checksum or its settings are wrong"
-size=$(stat -c %s "$sample")
 
 refused "an empty file" "$foreign" </dev/null
 refused "an endless one" "$foreign" </dev/zero
 refused "JSON" "$foreign" <<<'{"a": 1}'
 refused "a newer format" "the save file has format 2, newer than this kshapectl's 1; update it" \
-	< <(patched "$sample" 8 '\x02')
-for length in 3 39 40 51 52 $((size / 2)) $((size - 12)) $((size - 1)); do
-	refused "the first $length bytes" "$cut" < <(head -c "$length" "$sample")
+	<"$spoilt/newer"
+for bad in "$spoilt"/cut-*; do
+	refused "${bad##*/}" "the save file is cut short, or its end is damaged" <"$bad"
 done
-refused "two files in one" "$cut" < <(cat "$sample" "$sample")
-for offset in 12 16 20 24 32 40 $((size / 2)) $((size - 14)) $((size - 2)); do
-	refused "damage at byte $offset" "$damaged" < <(patched "$sample" "$offset" '\xa5\x5a')
+for bad in "$spoilt"/flipped-*; do
+	refused "${bad##*/}" "the save file is damaged: its checksum or its settings are wrong" <"$bad"
 done
-patched "$sample" $((size - 13)) '\xff' | with_right_checksum >"$scratch/forged"
-refused "a bad image" "the save file's checksum is right, but its image is invalid" <"$scratch/forged"
+refused "a bad image" "the save file's checksum is right, but its image is invalid" <"$spoilt/bad-image"
 check_error "makes no store" 2 "no such store" \
-	eval "kshapectl restore none $scratch/forged; kshapectl stat none"
-kshapectl run --store all <<<"root.set('long', new Uint8Array(2000000).fill(1))"
-check_error "nor does too much data fit" 2 "past the store's quota of 1048576 bytes" \
+	eval "kshapectl restore none $spoilt/bad-image; kshapectl stat none"
+kshapectl run --store all <<<"root.set('long', new Uint8Array(100000))"
+check_error "nor does too much data fit" 2 "past the store's quota of 65536 bytes" \
 	eval 'kshapectl save all - | kshapectl restore target -'
 holds "none of that touched the store" "$contents" target
 

@@ -3,7 +3,7 @@
 #
 # pop and drain, which lose nothing whatever becomes of their output.
 
-long=$(repeat 200000 x)
+long=$(repeat 70000 x) # more than a pipe holds
 kshapectl create work
 kshapectl run --store work <<END
 root.jobs = [{id: 1}, "second", "$long", {bad: NaN}, 5]
