@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Carrying out a planned edit.  The array's lock is held throughout. */
 #include "array/edit.h"
+#include "core/trace.h"
 
 #define FEW 4
 
@@ -139,18 +140,21 @@ static void free_elements(struct kshape_reaper *reaper, void *elements)
 static void record_transition(struct kshape_array *array, struct kshape_elements *to, u32 from_kind,
 			      const struct kshape_plan *plan)
 {
-	WRITE_ONCE(to->kind, plan->kind);
-	WRITE_ONCE(to->history.previous_kind, from_kind);
-	WRITE_ONCE(to->history.cause, plan->cause);
-	if (plan->cause == KSHAPE_CAUSE_DENSE && to->history.returns < U8_MAX)
-		to->history.returns++;
-	kshape_event_add(&array->store->log, &(struct kshape_event){
+	struct kshape_event event = {
 		.subject = "array",
 		.id = kshape_id(&array->container),
 		.from.name = kshape_kind_name(from_kind),
 		.to.name = kshape_kind_name(plan->kind),
 		.cause = kshape_kind_cause_name(plan->cause),
-	});
+	};
+
+	WRITE_ONCE(to->kind, plan->kind);
+	WRITE_ONCE(to->history.previous_kind, from_kind);
+	WRITE_ONCE(to->history.cause, plan->cause);
+	if (plan->cause == KSHAPE_CAUSE_DENSE && to->history.returns < U8_MAX)
+		to->history.returns++;
+	kshape_event_add(&array->store->log, &event);
+	trace_kshape_kind_change(array->store, &event);
 }
 
 /* Make @to, from rebuild(), the array's store, with the plan's kind. */

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <linux/kernel.h>
+
 #include "core/events.h"
 
 void kshape_event_log_init(struct kshape_event_log *log)
@@ -11,6 +13,21 @@ void kshape_event_set_key(struct kshape_event *event, struct kshape_value string
 	event->has_key = true;
 	event->key_len = string.len;
 	memcpy(event->key, kshape_bytes(&string), min_t(u32, string.len, sizeof(event->key)));
+}
+
+/* Both of these pad with zeros, since a trace record is copied whole. */
+void kshape_state_text(char text[KSHAPE_STATE_TEXT], struct kshape_state state)
+{
+	strscpy_pad(text, state.name, KSHAPE_STATE_TEXT);
+	if (state.number)
+		snprintf(text, KSHAPE_STATE_TEXT, "%s:%llu", state.name, state.number);
+}
+
+void kshape_event_key_text(char text[KSHAPE_KEY_TEXT], const struct kshape_event *event)
+{
+	memset(text, 0, KSHAPE_KEY_TEXT);
+	string_escape_mem(event->key, min_t(u32, event->key_len, sizeof(event->key)), text,
+			  KSHAPE_KEY_TEXT - 1, KSHAPE_ESCAPE_FLAGS, KSHAPE_ESCAPE_ALSO);
 }
 
 void kshape_event_add(struct kshape_event_log *log, const struct kshape_event *event)

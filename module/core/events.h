@@ -4,10 +4,17 @@
 #define KSHAPE_CORE_EVENTS_H
 
 #include <linux/spinlock.h>
+#include <linux/string_helpers.h>
 #include <kshape/value.h>
 
 #define KSHAPE_EVENTS_KEPT	128
 #define KSHAPE_EVENT_KEY_MAX	28
+/* Room for a state, and for an escaped key, as text. */
+#define KSHAPE_STATE_TEXT	32
+#define KSHAPE_KEY_TEXT		(4 * KSHAPE_EVENT_KEY_MAX + 1)
+/* Only printable ASCII gets through, so a key cannot add a line or field, or drive a terminal. */
+#define KSHAPE_ESCAPE_FLAGS	(ESCAPE_HEX | ESCAPE_NAP | ESCAPE_APPEND)
+#define KSHAPE_ESCAPE_ALSO	" \",\\"
 
 /* A representation, such as "HOLEY_SMI", or "shape" and 7.  Names are static. */
 struct kshape_state {
@@ -34,6 +41,8 @@ struct kshape_event_log {
 
 void kshape_event_log_init(struct kshape_event_log *log);
 void kshape_event_set_key(struct kshape_event *event, struct kshape_value string);
+void kshape_state_text(char text[KSHAPE_STATE_TEXT], struct kshape_state state);
+void kshape_event_key_text(char text[KSHAPE_KEY_TEXT], const struct kshape_event *event);
 void kshape_event_add(struct kshape_event_log *log, const struct kshape_event *event);
 bool kshape_event_next(struct kshape_event_log *log, u64 *number, struct kshape_event *event);
 

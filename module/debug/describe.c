@@ -134,10 +134,10 @@ void kshape_describe_site(struct kshape_report *report, const struct kshape_site
 
 static void report_state(struct kshape_report *report, const char *name, struct kshape_state state)
 {
-	char label[48];
+	char label[KSHAPE_STATE_TEXT];
 
-	snprintf(label, sizeof(label), "%s:%llu", state.name, state.number);
-	kshape_report_label(report, name, 15, state.number ? label : state.name);
+	kshape_state_text(label, state);
+	kshape_report_label(report, name, 15, label);
 }
 
 void kshape_describe_event(struct kshape_report *report, u64 number,

@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <linux/string_helpers.h>
-
+#include "core/events.h"
 #include "debug/text.h"
 
 #define NAME_WIDTH 12
 
-/* Only printable ASCII gets through, so a key cannot add a line or field, or drive a terminal. */
 static void print_untrusted(struct seq_file *seq, const struct kshape_value *string)
 {
 	seq_putc(seq, '"');
-	seq_escape_mem(seq, kshape_bytes(string), string->len,
-		       ESCAPE_HEX | ESCAPE_NAP | ESCAPE_APPEND, " \",\\");
+	seq_escape_mem(seq, kshape_bytes(string), string->len, KSHAPE_ESCAPE_FLAGS,
+		       KSHAPE_ESCAPE_ALSO);
 	seq_putc(seq, '"');
 }
 

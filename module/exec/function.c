@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 
 #include "api/wire.h"
+#include "core/trace.h"
 #include "exec/function.h"
 
 #define CALLS_TO_OPTIMISE	1000
@@ -202,6 +203,12 @@ u32 kshape_function_tally(struct kshape_function *function, u64 calls, u64 optim
 	if (!info->optimised && info->calls >= function->hot_at) {
 		info->optimised = true;
 		info->optimisations++;
+		trace_kshape_tier_up(function->store, &(struct kshape_event){
+			.id = function->id,
+			.from.name = "baseline",
+			.to = { "optimised", info->optimisations },
+			.cause = function->hot_at ? "hot" : "asked",
+		});
 	}
 	version = info->optimised ? info->optimisations : 0;
 	spin_unlock(&function->lock);
@@ -219,6 +226,12 @@ void kshape_function_deopt(struct kshape_function *function, u32 version, struct
 		info->optimised = false;
 		info->deopts[info->deopt_count++] = deopt;
 		function->hot_at = info->calls + CALLS_TO_REOPTIMISE;
+		trace_kshape_deopt(function->store, &(struct kshape_event){
+			.id = function->id,
+			.from = { "optimised", version },
+			.to.name = "baseline",
+			.cause = kshape_deopt_name(deopt.reason),
+		});
 	}
 	spin_unlock(&function->lock);
 }

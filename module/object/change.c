@@ -3,6 +3,7 @@
 #include <kshape/nowait.h>
 
 #include "core/attention.h"
+#include "core/trace.h"
 #include "object/change.h"
 
 #define LOCK_BITS 8
@@ -254,6 +255,21 @@ static int prepare_body(struct kshape_change *change, u32 capacity, bool numbere
 	return 0;
 }
 
+static void log_dictionary(const struct kshape_shape *from,
+			   const struct kshape_dictionary *dictionary, const char *cause)
+{
+	struct kshape_event event = {
+		.subject = "object",
+		.id = kshape_id(&dictionary->values->container),
+		.from = { "shape", from->layout.shape_id },
+		.to.name = "dictionary",
+		.cause = cause,
+	};
+
+	kshape_event_add(&from->store->log, &event);
+	trace_kshape_dictionary(from->store, &event);
+}
+
 /* Ends the change.  Return: -EAGAIN, or another error. */
 int kshape_change_to_dictionary(struct kshape_change *change, const char *cause,
 				enum kshape_budget budget)
@@ -267,13 +283,7 @@ int kshape_change_to_dictionary(struct kshape_change *change, const char *cause,
 		return end_change(change, PTR_ERR(dictionary));
 	change->body->dictionary = dictionary;
 	if (!commit_change(change))
-		kshape_event_add(&change->from->store->log, &(struct kshape_event){
-			.subject = "object",
-			.id = kshape_id(&dictionary->values->container),
-			.from = { "shape", change->from->layout.shape_id },
-			.to.name = "dictionary",
-			.cause = cause,
-		});
+		log_dictionary(change->from, dictionary, cause);
 	return end_change(change, -EAGAIN);
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The descriptors that a chain of shapes shares, and the representations of their fields. */
+#include "core/trace.h"
 #include "object/shape.h"
 
 #define INDEX_BITS_MIN 4
@@ -99,4 +100,5 @@ void __kshape_widen(struct kshape_shape *owner, u64 word)
 	event.to.name = kshape_representation_name(to);
 	kshape_event_set_key(&event, owner->edge.name);
 	kshape_event_add(&owner->store->log, &event);
+	trace_kshape_field_widen(owner->store, &event);
 }

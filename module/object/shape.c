@@ -2,6 +2,7 @@
 /* The tree of shapes. */
 #include <kunit/visibility.h>
 
+#include "core/trace.h"
 #include "object/shape.h"
 
 /* One count for all stores, so a cache never mistakes another store's shape for its own. */
@@ -217,6 +218,7 @@ static void log_transition(const struct kshape_shape *child)
 	if (adds_property(child))
 		kshape_event_set_key(&event, child->edge.name);
 	kshape_event_add(&child->store->log, &event);
+	trace_kshape_shape_transition(child->store, &event);
 }
 
 /* Return: @child, linked; or, if it is freed instead, what find_child() returned or an error. */

@@ -3,6 +3,7 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
+#include "core/trace.h"
 #include "object/site.h"
 
 /* It fits no shape, and no body either. */
@@ -85,8 +86,34 @@ static int find_in_stubs(const struct kshape_shape *shape, struct kshape_value n
 	return offset;
 }
 
+static unsigned int ways_filled(const struct kshape_site *site)
+{
+	unsigned int count = 0;
+
+	while (count < KSHAPE_SITE_WAYS && READ_ONCE(site->ways[count]) != WAY_EMPTY)
+		count++;
+	return count;
+}
+
+/* @from and @to count shapes, and more than there are ways is megamorphic. */
+static noinline void trace_state(const struct kshape_site *site, unsigned int from, unsigned int to,
+				 enum kshape_miss why)
+{
+	struct kshape_event event = {
+		.id = site->id,
+		.from.name = kshape_site_state_name(min_t(u32, from, KSHAPE_POLYMORPHIC)),
+		.to.name = kshape_site_state_name(to > KSHAPE_SITE_WAYS ? KSHAPE_MEGAMORPHIC :
+						  min_t(u32, to, KSHAPE_POLYMORPHIC)),
+		.cause = kshape_miss_name(why),
+	};
+
+	kshape_event_set_key(&event, site->name);
+	trace_kshape_cache_state(site->store, &event);
+}
+
 static void go_megamorphic(struct kshape_site *site, enum kshape_miss why, enum kshape_miss *miss)
 {
+	trace_state(site, ways_filled(site), KSHAPE_SITE_WAYS + 1, why);
 	WRITE_ONCE(site->megamorphic, true);
 	*miss = why;
 }
@@ -150,10 +177,14 @@ static __always_inline int find(struct kshape_site *site, const struct kshape_sh
 			go_megamorphic(site, KSHAPE_MISS_TOO_MANY_SHAPES, miss);
 		return find_in_stubs(shape, name, miss);
 	}
-	if (unlikely(learnt) && !*miss)
+	if (unlikely(learnt) && !*miss) {
+		unsigned int count = ways_filled(site);
+
 		*miss = inherited ? KSHAPE_MISS_PROTOTYPE :
-			READ_ONCE(site->ways[1]) == WAY_EMPTY ? KSHAPE_MISS_FIRST_USE :
-								KSHAPE_MISS_NEW_SHAPE;
+			count > 1 ? KSHAPE_MISS_NEW_SHAPE : KSHAPE_MISS_FIRST_USE;
+		if (!inherited)
+			trace_state(site, count - 1, count, *miss);
+	}
 	return keyed ? check_key(shape, name, offset, miss) : offset;
 }
 

@@ -2,6 +2,7 @@
 #include <linux/sched.h>
 #include <kunit/visibility.h>
 
+#include "core/trace.h"
 #include "table/rehash.h"
 
 /* Entries copied under the lock at one time. */
@@ -208,6 +209,13 @@ struct kshape_table *kshape_map_publish(struct kshape_map *map, struct kshape_ta
 					enum kshape_rehash_cause cause)
 {
 	struct kshape_table *from = kshape_map_locked_table(map);
+	struct kshape_event event = {
+		.subject = "table",
+		.id = kshape_id(&map->container),
+		.from = state_of(from),
+		.to = state_of(to),
+		.cause = kshape_rehash_cause_name(cause),
+	};
 
 	to->listed = min(to->used, to->sequence_size);
 	to->base = from->base + from->used - to->used;
@@ -216,13 +224,8 @@ struct kshape_table *kshape_map_publish(struct kshape_map *map, struct kshape_ta
 	map->rehashes[cause]++;
 	if (cause == KSHAPE_REHASH_GUARD || cause == KSHAPE_REHASH_CLEAR)
 		map->long_chain = false;
-	kshape_event_add(&map->store->log, &(struct kshape_event){
-		.subject = "table",
-		.id = kshape_id(&map->container),
-		.from = state_of(from),
-		.to = state_of(to),
-		.cause = kshape_rehash_cause_name(cause),
-	});
+	kshape_event_add(&map->store->log, &event);
+	trace_kshape_rehash(map->store, &event);
 	return from;
 }
 
