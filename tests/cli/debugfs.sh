@@ -75,4 +75,27 @@ check_output "and nothing unprintable anywhere" "" env LC_ALL=C awk '/[^ -~]/' h
 kshapectl destroy s
 check_output "a store takes its files with it" "hostile iso" eval 'echo *'
 
+tracing=/sys/kernel/debug/tracing
+echo 1 >$tracing/events/kshape/enable
+kshapectl run <<'END'
+const m = new Map([[1, 1], [2, 1], [3, 1], [4, 1]]); m.set(5, 1)
+const a = [1]; a.push(1.5)
+const o = {"a\n\"b": 1, c: 2}; o.c = "x"; delete o["a\n\"b"]
+const f = u => u.x
+%PrepareFunctionForOptimization(f); f({x: 1}); %OptimizeFunctionOnNextCall(f); f({x: 1})
+f({y: 1, x: 2})
+END
+echo 0 >$tracing/events/kshape/enable
+check_output "each change has its tracepoint, with keys escaped" \
+	'rehash small:4 small:8 grow ""
+kind_change PACKED_SMI PACKED_DOUBLE wider-value ""
+shape_transition shape:1 shape:2 add "a\x0a\x22b"
+field_widen smi tagged wider-value "c"
+dictionary shape:3 dictionary delete ""
+cache_state uninitialised monomorphic first-use "x"
+tier_up baseline optimised:1 asked ""
+deopt optimised:1 baseline wrong-shape ""' \
+	awk 'sub(/.* kshape_/, "") && !seen[$1]++ { gsub(/: store=[0-9]+ id=[0-9]+|[a-z]+=/, ""); print }' \
+	$tracing/trace
+
 done_testing
