@@ -54,30 +54,36 @@ static void starve(struct kshape_store *store)
 }
 
 /* Each doomed store starts as a copy of the lasting one, and takes the name of the one before. */
-ROLE(destroyer, 4, ONLY_LASTING | SPARED)
+ROLE(destroyer, 4, ONLY_LASTING | SPARED | FAVOURED)
 {
 	struct kshape_store *copy = store_with_quota(KSHAPE_OBJECT, KSHAPE_STRING_MAX);
+	unsigned long restores = board->feats[RESTORES];
 
 	save_and_restore(session.store, copy);
 	check_copy(copy);
-	if (session.step == 2)
+	if (session.step == 1)
 		starve(copy);
 	MAY(kshape_destroy(DOOMED_NAME), -ENOENT);
 	CHECK_OK(kshape_name(copy, DOOMED_NAME));
 	kshape_close(copy);
 	usleep(random_below(DOOMED_LIFE_US));
+	/* The others may not live long enough for a restore to end. */
+	while (!session.step && board->feats[RESTORES] == restores && !board->stop)
+		usleep(100000);
 }
 
-ROLE(restorer, 1, ONLY_DOOMED)
+ROLE(restorer, 1, ONLY_DOOMED | FAVOURED)
 {
 	save_and_restore(session.store, session.store);
-	usleep(random_below(DOOMED_LIFE_US / 4));
+	board->feats[RESTORES]++;
+	usleep(random_below(DOOMED_LIFE_US));
 }
 
-ROLE(killer, 4, ONLY_LASTING | SPARED)
+ROLE(killer, 4, ONLY_LASTING | SPARED | FAVOURED)
 {
 	pid_t victim = start_victim();
 
 	usleep(random_below(VICTIM_LIFE_US));
 	kill_victim(victim);
+	usleep(VICTIM_LIFE_US);
 }

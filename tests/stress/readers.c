@@ -191,7 +191,7 @@ ROLE(inspector, 16, 0)
 }
 
 /* A file of any store, which may go before it is opened or while it is read. */
-ROLE(debugfs_reader, 8, ONLY_LASTING)
+ROLE(debugfs_reader, 8, ONLY_LASTING | FAVOURED)
 {
 	struct kshape_buffer *text = scratch();
 	const char *path;
@@ -208,4 +208,5 @@ ROLE(debugfs_reader, 8, ONLY_LASTING)
 	if (fd >= 0)
 		close(fd);
 	globfree(&files);
+	usleep(100000);
 }

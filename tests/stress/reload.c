@@ -10,14 +10,14 @@
 
 static void use_until_killed(void)
 {
-	unsigned long enough = board->victim_steps + STEPS_MIN;
+	unsigned long enough = board->victims.steps + STEPS_MIN;
 	struct kshape_store *store = create_world();
 	pid_t victims[VICTIMS];
 
 	for (uint32_t i = 0; i < VICTIMS; i++)
 		victims[i] = start_victim();
 	MUST(ask_kernel(&(struct request){ .job = JOB_TRAFFIC, .rounds = 20 }));
-	while (board->victim_steps < enough)
+	while (board->victims.steps < enough)
 		usleep(10000);
 	for (uint32_t i = 0; i < VICTIMS; i++)
 		kill_victim(victims[i]);
@@ -41,5 +41,5 @@ TEST(unloading_under_use)
 		CHECK_OK(unload_module("kshape"));
 		load_module("kshape");
 	}
-	printf("# %u cycles, %lu steps\n", cycles, board->victim_steps);
+	printf("# %u cycles, %lu steps\n", cycles, board->victims.steps);
 }

@@ -4,9 +4,12 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include "stress.h"
+
+#define FAVOURED_NICE (-10)
 
 struct role roles[ROLES_MAX];
 uint32_t role_count;
@@ -55,17 +58,19 @@ static int open_session(const struct role *role)
 	return kshape_open(session_store_name(), KSHAPE_OPEN_WRITE, &session.store);
 }
 
-static void take_steps(atomic_ulong *steps)
+static void take_steps(struct progress *progress)
 {
-	if (setjmp(session_end))
+	if (setjmp(session_end)) {
+		progress->cuts++;
 		return;
+	}
 	for (session.step = 0; session.step < session.role->steps && !board->stop; session.step++) {
 		session.role->step();
-		++*steps;
+		progress->steps++;
 	}
 }
 
-static void run_session(const struct role *role, atomic_ulong *steps)
+static void run_session(const struct role *role, struct progress *progress)
 {
 	int error = open_session(role);
 
@@ -74,7 +79,7 @@ static void run_session(const struct role *role, atomic_ulong *steps)
 		return;
 	}
 	CHECK_OK(error);
-	take_steps(steps);
+	take_steps(progress);
 	kshape_close(session.store);
 }
 
@@ -97,8 +102,10 @@ pid_t start_role(uint32_t number)
 
 	if (child)
 		return child;
+	if (roles[number].flags & FAVOURED)
+		CHECK_OK(setpriority(PRIO_PROCESS, 0, FAVOURED_NICE));
 	while (!board->stop)
-		run_session(&roles[number], &board->steps[number]);
+		run_session(&roles[number], &board->roles[number]);
 	_exit(0);
 }
 
@@ -114,7 +121,7 @@ pid_t start_victim(void)
 		const struct role *role = &roles[random_below(role_count)];
 
 		if (!(role->flags & SPARED))
-			run_session(role, &board->victim_steps);
+			run_session(role, &board->victims);
 	}
 }
 

@@ -20,6 +20,8 @@
 #define ONLY_DOOMED	(1U << 1)
 /* It keeps accounts or starts processes, so it is never the one that is killed. */
 #define SPARED		(1U << 2)
+/* Its steps are long, so it gets more of the CPUs, and rests after each. */
+#define FAVOURED	(1U << 3)
 
 struct role {
 	const char *name;
@@ -50,15 +52,21 @@ enum feat {
 	OVERLAPS,
 	SOFTIRQ_OVERLAPS,
 	DEOPTS,
+	RESTORES,
 	SESSIONS_CUT,
 	FEATS
+};
+
+struct progress {
+	atomic_ulong steps;
+	atomic_ulong cuts;	/* steps that the doomed store's fate ended */
 };
 
 /* Shared by all the processes. */
 extern struct board {
 	atomic_bool stop;
-	atomic_ulong steps[ROLES_MAX];
-	atomic_ulong victim_steps;
+	struct progress roles[ROLES_MAX];
+	struct progress victims;
 	atomic_ulong feats[FEATS];
 } *board;
 

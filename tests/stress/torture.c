@@ -8,7 +8,7 @@
 
 #include "stress.h"
 
-#define HANG_SECONDS	60
+#define HANG_SECONDS	100
 /* The taints of a report from KASAN and of a warning. */
 #define TAINT_FAULTS	(1 << 5 | 1 << 9)
 
@@ -21,12 +21,13 @@ static const char *const feat_names[FEATS] = {
 	[OVERLAPS] = "overlapping, from threads",
 	[SOFTIRQ_OVERLAPS] = "overlapping, from softirq",
 	[DEOPTS] = "functions deoptimised",
+	[RESTORES] = "restores over a store in use",
 	[SESSIONS_CUT] = "sessions cut short",
 };
 
 static struct player {
 	pid_t pid;		/* 0 once it has ended */
-	unsigned long steps;
+	unsigned long attempts;
 	uint32_t idle_seconds;
 	uint32_t longest_idle;
 } players[ROLES_MAX];
@@ -68,11 +69,11 @@ static void print_stacks(pid_t hung)
 
 static void print_counts(void)
 {
-	printf("# %-28s %10s %s\n", "role", "steps", "longest wait for one, s");
+	printf("# %-28s %10s %9s %s\n", "role", "steps", "cut short", "longest wait, s");
 	for (uint32_t i = 0; i < role_count; i++)
-		printf("# %-28s %10lu %u\n", roles[i].name, board->steps[i],
-		       players[i].longest_idle);
-	printf("# %-28s %10lu\n", "steps of killed clients", board->victim_steps);
+		printf("# %-28s %10lu %9lu %u\n", roles[i].name, board->roles[i].steps,
+		       board->roles[i].cuts, players[i].longest_idle);
+	printf("# %-28s %10lu %9lu\n", "killed clients", board->victims.steps, board->victims.cuts);
 	for (enum feat feat = 0; feat < FEATS; feat++)
 		printf("# %-28s %10lu\n", feat_names[feat], board->feats[feat]);
 	printf("# %-28s %10llu\n", "most bytes in use", peak_bytes);
@@ -82,6 +83,7 @@ static void print_counts(void)
 static bool watch_role(uint32_t number)
 {
 	struct player *player = &players[number];
+	unsigned long attempts = board->roles[number].steps + board->roles[number].cuts;
 	int status;
 
 	if (player->pid && waitpid(player->pid, &status, WNOHANG)) {
@@ -92,8 +94,8 @@ static bool watch_role(uint32_t number)
 	if (!player->pid)
 		return false;
 
-	player->idle_seconds = player->steps == board->steps[number] ? player->idle_seconds + 1 : 0;
-	player->steps = board->steps[number];
+	player->idle_seconds = player->attempts == attempts ? player->idle_seconds + 1 : 0;
+	player->attempts = attempts;
 	if (player->idle_seconds > player->longest_idle)
 		player->longest_idle = player->idle_seconds;
 	if (player->idle_seconds == HANG_SECONDS) {
@@ -123,12 +125,12 @@ static bool watch_a_second(void)
 static const char *outstanding(void)
 {
 	for (uint32_t i = 0; i < role_count; i++)
-		if (!board->steps[i])
+		if (!board->roles[i].steps)
 			return roles[i].name;
 	for (enum feat feat = 0; feat < FEATS; feat++)
 		if (!board->feats[feat])
 			return feat_names[feat];
-	return board->victim_steps ? NULL : "killed clients";
+	return board->victims.steps ? NULL : "killed clients";
 }
 
 static void check_all_is_freed(void)
