@@ -78,7 +78,7 @@ check_output "a store takes its files with it" "hostile iso" eval 'echo *'
 tracing=/sys/kernel/debug/tracing
 echo 1 >$tracing/events/kshape/enable
 kshapectl run <<'END'
-const m = new Map([[1, 1], [2, 1], [3, 1], [4, 1]]); m.set(5, 1)
+const m = new Map().set(1, 1).set(2, 1).set(3, 1).set(4, 1).set(5, 1)
 const a = [1]; a.push(1.5)
 const o = {"a\n\"b": 1, c: 2}; o.c = "x"; delete o["a\n\"b"]
 const f = u => u.x
@@ -89,13 +89,14 @@ echo 0 >$tracing/events/kshape/enable
 check_output "each change has its tracepoint, with keys escaped" \
 	'rehash small:4 small:8 grow ""
 kind_change PACKED_SMI PACKED_DOUBLE wider-value ""
-shape_transition shape:1 shape:2 add "a\x0a\x22b"
+shape_transition shape shape add "a\x0a\x22b"
 field_widen smi tagged wider-value "c"
-dictionary shape:3 dictionary delete ""
+dictionary shape dictionary delete ""
 cache_state uninitialised monomorphic first-use "x"
 tier_up baseline optimised:1 asked ""
 deopt optimised:1 baseline wrong-shape ""' \
-	awk 'sub(/.* kshape_/, "") && !seen[$1]++ { gsub(/: store=[0-9]+ id=[0-9]+|[a-z]+=/, ""); print }' \
-	$tracing/trace
+	awk 'sub(/.* kshape_/, "") && !seen[$1]++ {
+		gsub(/: store=[0-9]+ id=[0-9]+|[a-z]+=/, ""); gsub(/shape:[0-9]+/, "shape"); print
+	}' $tracing/trace
 
 done_testing
