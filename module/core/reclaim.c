@@ -16,7 +16,7 @@ struct kshape_grave_batch {
 	} graves[GRAVES_PER_BATCH];
 };
 
-struct workqueue_struct *kshape_reclaim_queue;
+struct workqueue_struct *kshape_reclaim_queue, *kshape_upkeep_queue;
 
 static u64 *dead_link(struct kshape_container *container)
 {
@@ -326,10 +326,16 @@ void kshape_graveyard_exit(struct kshape_graveyard *graveyard)
 int kshape_reclaim_init(void)
 {
 	kshape_reclaim_queue = alloc_workqueue("kshape", WQ_UNBOUND, 0);
-	return kshape_reclaim_queue ? 0 : -ENOMEM;
+	if (!kshape_reclaim_queue)
+		return -ENOMEM;
+	kshape_upkeep_queue = alloc_workqueue("kshape-upkeep", WQ_UNBOUND, 0);
+	if (!kshape_upkeep_queue)
+		destroy_workqueue(kshape_reclaim_queue);
+	return kshape_upkeep_queue ? 0 : -ENOMEM;
 }
 
 void kshape_reclaim_exit(void)
 {
+	destroy_workqueue(kshape_upkeep_queue);
 	destroy_workqueue(kshape_reclaim_queue);
 }

@@ -35,7 +35,8 @@ struct kshape_reaper {
 
 typedef void kshape_release_fn(struct kshape_reaper *reaper, void *item);
 
-extern struct workqueue_struct *kshape_reclaim_queue;
+/* Work on the second waits for work on the first, so they must not share a queue's slots. */
+extern struct workqueue_struct *kshape_reclaim_queue, *kshape_upkeep_queue;
 
 int kshape_reclaim_init(void);
 void kshape_reclaim_exit(void);

@@ -155,7 +155,7 @@ void kshape_describe_event(struct kshape_report *report, u64 number,
 		kshape_report_label(report, "key", 0, "-");
 }
 
-static void describe_map(struct kshape_report *report, struct kshape_map *map, bool with_chains)
+static void describe_map(struct kshape_report *report, struct kshape_map *map, bool for_writer)
 {
 	struct kshape_link links[KSHAPE_SHOWN_LINKS];
 	struct kshape_table_info info;
@@ -167,7 +167,7 @@ static void describe_map(struct kshape_report *report, struct kshape_map *map, b
 		kshape_report_number(report, "id", 0, kshape_id(&map->container));
 	kshape_describe_table(report, &info);
 	kshape_report_close(report);
-	if (!with_chains)
+	if (!for_writer)
 		return;
 
 	kshape_report_list(report, "chains", 0);
@@ -265,7 +265,7 @@ static void describe_caches(struct kshape_report *report, struct kshape_store *s
 }
 
 static void describe_object(struct kshape_report *report, struct kshape_store *store,
-			    struct kshape_object *object, bool with_chains)
+			    struct kshape_object *object, bool for_writer)
 {
 	int integrity = kshape_object_integrity(object);
 	struct kshape_container *prototype;
@@ -287,16 +287,17 @@ static void describe_object(struct kshape_report *report, struct kshape_store *s
 	if (shape_id)
 		describe_caches(report, store, shape_id);
 	else
-		describe_map(report, view.body->dictionary->values, with_chains);
+		describe_map(report, view.body->dictionary->values, for_writer);
 }
 
 /* The caller holds what lends @value.  May sleep. */
 int kshape_describe_value(struct kshape_report *report, struct kshape_store *store,
-			  struct kshape_value value, bool with_chains)
+			  struct kshape_value value, bool for_writer)
 {
 	struct kshape_container *container = kshape_to_container(value);
 	struct kshape_array_info array;
-	int err = container ? kshape_container_list(store, container) : 0;
+	/* An id costs the store memory, so a mere reader gives an object none. */
+	int err = container && for_writer ? kshape_container_list(store, container) : 0;
 
 	if (err)
 		return err;
@@ -308,9 +309,9 @@ int kshape_describe_value(struct kshape_report *report, struct kshape_store *sto
 	if (value.type == KSHAPE_STRING)
 		kshape_report_number(report, "length", 0, value.len);
 	else if (value.type == KSHAPE_OBJECT)
-		describe_object(report, store, kshape_as_object(container), with_chains);
+		describe_object(report, store, kshape_as_object(container), for_writer);
 	else if (container && kshape_is_map_or_set(container))
-		describe_map(report, kshape_as_map(container), with_chains);
+		describe_map(report, kshape_as_map(container), for_writer);
 	else if (container && !kshape_array_info(container, &array))
 		kshape_describe_array(report, &array);
 	kshape_report_close(report);

@@ -26,6 +26,6 @@ void kshape_describe_function_row(struct kshape_report *report,
 				  struct kshape_value source);
 void kshape_describe_function(struct kshape_report *report, struct kshape_function *function);
 int kshape_describe_value(struct kshape_report *report, struct kshape_store *store,
-			  struct kshape_value value, bool with_chains);
+			  struct kshape_value value, bool for_writer);
 
 #endif

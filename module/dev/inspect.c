@@ -64,14 +64,14 @@ static struct kshape_stream *end(struct inspection *inspection, int err)
 }
 
 struct kshape_stream *kshape_inspect(struct kshape_store *store, struct kshape_value value,
-				     bool with_chains)
+				     bool for_writer)
 {
 	struct inspection *inspection = begin();
 
 	if (!inspection)
 		return ERR_PTR(-ENOMEM);
 	return end(inspection,
-		   kshape_describe_value(&inspection->report, store, value, with_chains));
+		   kshape_describe_value(&inspection->report, store, value, for_writer));
 }
 
 struct kshape_stream *kshape_explain(struct kshape_function *function)

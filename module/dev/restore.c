@@ -263,25 +263,34 @@ static int read_image(struct restore *restore, u64 *root)
 	return -EBADMSG;
 }
 
-static s64 settled_bytes(struct kshape_store *store)
+static struct kshape_stat settled(struct kshape_store *store)
 {
+	struct kshape_stat stat;
+
 	kshape_store_settle(store);
-	return atomic64_read(&store->bytes);
+	kshape_store_stat(store, &stat);
+	return stat;
 }
 
-/* One restore at a time may pass the quota while it works, provided that its result fits. */
+/*
+ * One restore at a time may pass the quota while it works, provided that its result fits.
+ * That is what it has added, and the shapes that were there, any of which it may share.
+ */
 static int read_with_leeway(struct restore *restore, u64 *root)
 {
 	struct kshape_store *store = restore->store;
-	u64 quota = READ_ONCE(store->max_bytes);
-	s64 before = settled_bytes(store);
-	bool has_leeway = !cmpxchg(&store->restorer, NULL, current);
+	struct kshape_stat before = settled(store);
+	u64 replaced = before.bytes -
+		       min(before.bytes, before.shapes * kshape_cost(sizeof(struct kshape_shape)));
+	bool has_leeway = before.bytes <= before.max_bytes &&
+			  !cmpxchg(&store->restorer, NULL, current);
 	int err = read_image(restore, root);
 
-	if (has_leeway)
-		WRITE_ONCE(store->restorer, NULL);
-	if (!err && atomic64_read(&store->bytes) > quota &&
-	    max(settled_bytes(store) - before, 0LL) > quota)
+	if (!has_leeway)
+		return err;
+	WRITE_ONCE(store->restorer, NULL);
+	if (!err && atomic64_read(&store->bytes) > before.max_bytes &&
+	    settled(store).bytes > size_add(before.max_bytes, replaced))
 		err = -EDQUOT;
 	return err;
 }

@@ -46,7 +46,7 @@ void kshape_map_ask_upkeep(struct kshape_map *map)
 	spin_lock_bh(&upkeep->lock);
 	if (list_empty(&map->in_upkeep) && !upkeep->stopped) {
 		list_add_tail(&map->in_upkeep, &upkeep->maps);
-		queue_work(kshape_reclaim_queue, &upkeep->work);
+		queue_work(kshape_upkeep_queue, &upkeep->work);
 	}
 	spin_unlock_bh(&upkeep->lock);
 }
