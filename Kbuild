@@ -20,3 +20,4 @@ GCOV_PROFILE := $(if $(KSHAPE_GCOV),y)
 obj-$(if $(KSHAPE_KUNIT),m) += tests/kunit/
 obj-$(if $(KSHAPE_BENCH),m) += tools/bench/module/
 obj-$(if $(KSHAPE_TORTURE),m) += tests/stress/module/
+obj-$(if $(KSHAPE_EXAMPLES),m) += tools/examples/modules/
