@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <linux/module.h>
 #include <linux/slab.h>
+#include <kshape/nowait.h>
 #include <kshape/site.h>
 
+#include "core/store.h"
 #include "fixture.h"
 
 /* Emulated and under KASAN, the largest tests would take minutes each. */
@@ -23,6 +25,7 @@ struct watched_store {
 
 KUNIT_DEFINE_ACTION_WRAPPER(put_container, kshape_put, struct kshape_container *);
 KUNIT_DEFINE_ACTION_WRAPPER(destroy_site, kshape_site_destroy, struct kshape_site *);
+KUNIT_DEFINE_ACTION_WRAPPER(destroy_counters, kshape_counters_destroy, struct kshape_counters *);
 KUNIT_DEFINE_ACTION_WRAPPER(free_zeros, kvfree, const void *);
 
 /* Actions run newest first, also after a failed assertion. */
@@ -49,12 +52,20 @@ struct kshape_stat settled_stat(struct kshape_store *store)
 	return stat;
 }
 
+void await_upkeep(struct kshape_store *store)
+{
+	flush_work(&store->upkeep.work);
+}
+
 static void check_and_close(void *item)
 {
 	struct watched_store *watched = item;
-	struct kshape_stat last = settled_stat(watched->store);
 	struct kunit *test = watched->test;
+	struct kshape_stat last;
 
+	/* The worker holds the Map that it is tending. */
+	await_upkeep(watched->store);
+	last = settled_stat(watched->store);
 	KUNIT_EXPECT_EQ(test, last.bytes, watched->first.bytes);
 	KUNIT_EXPECT_EQ(test, last.maps, watched->first.maps);
 	KUNIT_EXPECT_EQ(test, last.sets, watched->first.sets);
@@ -96,6 +107,25 @@ struct kshape_container *new_container(struct kunit *test, u32 type)
 	return new_in(test, test_store(test), type);
 }
 
+struct kshape_container *new_cache(struct kunit *test, u32 max_entries, u64 ttl_ns)
+{
+	struct kshape_limits limits = { max_entries, ttl_ns };
+	struct kshape_container *cache = kshape_cache_new(test_store(test), &limits);
+
+	at_end(test, put_container, cache);
+	return cache;
+}
+
+struct kshape_counters *new_counters(struct kunit *test)
+{
+	static const char *const names[] = { "packets", "bytes" };
+	struct kshape_counters *counters =
+		kshape_counters_create(test_store(test), names, ARRAY_SIZE(names));
+
+	at_end(test, destroy_counters, counters);
+	return counters;
+}
+
 void put_early(struct kunit *test, struct kshape_container *container)
 {
 	kunit_release_action(test, put_container, container);
@@ -107,6 +137,15 @@ struct kshape_site *new_site(struct kunit *test, struct kshape_value name)
 
 	at_end(test, destroy_site, site);
 	return site;
+}
+
+void leave_no_room(struct kunit *test)
+{
+	struct kshape_settings settings = { .which = KSHAPE_SET_MAX_BYTES };
+
+	await_upkeep(test_store(test));
+	settings.max_bytes = settled_stat(test_store(test)).bytes;
+	KUNIT_ASSERT_EQ(test, kshape_store_configure(test_store(test), &settings), 0);
 }
 
 struct kshape_table_info table_of(struct kunit *test, struct kshape_container *container)

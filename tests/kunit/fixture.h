@@ -7,6 +7,9 @@
 #include <linux/sizes.h>
 #include <kshape/inspect.h>
 
+/* A lifetime that no test outlasts. */
+#define HOUR_NS (3600 * NSEC_PER_SEC)
+
 #define KSHAPE_SUITE(suite_name, suite_cases)		\
 	static struct kunit_suite suite = {		\
 		.name = "kshape-" suite_name,		\
@@ -27,11 +30,18 @@ static inline struct kshape_store *test_store(struct kunit *test)
 struct kshape_store *new_store(struct kunit *test, const struct kshape_store_options *options);
 struct kshape_container *new_in(struct kunit *test, struct kshape_store *store, u32 type);
 struct kshape_container *new_container(struct kunit *test, u32 type);
+struct kshape_container *new_cache(struct kunit *test, u32 max_entries, u64 ttl_ns);
+struct kshape_counters *new_counters(struct kunit *test);	/* packets and bytes */
 struct kshape_site *new_site(struct kunit *test, struct kshape_value name);
 void *new_zeros(struct kunit *test, size_t count, size_t size);
 
 void put_early(struct kunit *test, struct kshape_container *container);
 void at_end(struct kunit *test, kunit_action_t *action, void *item);
+
+/* Wait for the worker that grows tables, which nothing may be stalling. */
+void await_upkeep(struct kshape_store *store);
+/* Lower the quota to what is in use. */
+void leave_no_room(struct kunit *test);
 
 struct kshape_stat settled_stat(struct kshape_store *store);
 struct kshape_table_info table_of(struct kunit *test, struct kshape_container *container);

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <kshape/atomic.h>
+
 #include "model.h"
 #include "samples.h"
 
 #define READ_MAX		6
 #define FULL_CHECK_STEPS	64
-
-#define MODEL_ASSERT(model, condition) \
-	KUNIT_ASSERT_TRUE_MSG((model)->test, condition, "step %u", (model)->step)
 
 static struct kshape_value make_key(struct model *model, u32 type, u32 number)
 {
@@ -83,17 +82,12 @@ static struct kshape_value pick_value(struct model *model)
 	return sample_value(roll(&model->dice, sample_count));
 }
 
-/* Return: Whether the key is new. */
-bool model_set(struct model *model, u32 key)
+/* Set a key in the model alone.  Return: Whether it is new. */
+bool model_note(struct model *model, u32 key, struct kshape_value value)
 {
-	struct kshape_entry entry = { model->keys[key], pick_value(model) };
+	struct kshape_entry entry = { model->keys[key], value };
 	int place = model_find(model, key);
-	unsigned int done;
 
-	if (model->step % 2)
-		MODEL_ASSERT(model, !kshape_set(model->container, entry.key, entry.value));
-	else
-		MODEL_ASSERT(model, !kshape_set_many(model->container, &entry, 1, &done));
 	if (place >= 0) {
 		model->entries[place] = entry;
 		return false;
@@ -102,6 +96,19 @@ bool model_set(struct model *model, u32 key)
 	model->order[model->count].birth = ++model->births;
 	model->entries[model->count++] = entry;
 	return true;
+}
+
+/* Return: Whether the key is new. */
+bool model_set(struct model *model, u32 key)
+{
+	struct kshape_entry entry = { model->keys[key], pick_value(model) };
+	unsigned int done;
+
+	if (model->step % 2)
+		MODEL_ASSERT(model, !kshape_set(model->container, entry.key, entry.value));
+	else
+		MODEL_ASSERT(model, !kshape_set_many(model->container, &entry, 1, &done));
+	return model_note(model, key, entry.value);
 }
 
 /* Remove an entry from the model alone. */
@@ -124,6 +131,20 @@ bool model_delete(struct model *model, u32 key)
 	if (place >= 0)
 		model_forget(model, place);
 	return place >= 0;
+}
+
+void model_move(struct model *model, u32 key)
+{
+	int place = model_find(model, key);
+	struct kshape_value value;
+
+	MODEL_ASSERT(model, kshape_move_to_end(model->container, model->keys[key]) ==
+			    (place < 0 ? -ENOENT : 0));
+	if (place < 0)
+		return;
+	value = model->entries[place].value;
+	model_forget(model, place);
+	model_note(model, key, value);
 }
 
 static void advance_cursor(struct model *model, unsigned int which)

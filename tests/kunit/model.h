@@ -12,6 +12,9 @@
 #define MODEL_KEYS	700
 #define MODEL_CURSORS	4
 
+#define MODEL_ASSERT(model, condition) \
+	KUNIT_ASSERT_TRUE_MSG((model)->test, condition, "step %u", (model)->step)
+
 struct model_cursor {
 	struct kshape_cursor real;
 	u64 next;		/* the birth to go on from */
@@ -46,6 +49,8 @@ int model_find(struct model *model, u32 key);
 struct kshape_value model_value(struct model *model, u32 key);
 bool model_set(struct model *model, u32 key);
 bool model_delete(struct model *model, u32 key);
+void model_move(struct model *model, u32 key);
+bool model_note(struct model *model, u32 key, struct kshape_value value);
 void model_forget(struct model *model, u32 place);
 
 void model_check(struct model *model);

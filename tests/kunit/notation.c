@@ -4,6 +4,8 @@
 #include "notation.h"
 #include "samples.h"
 
+#define TEXT_MAX 256
+
 /* By type, from KSHAPE_MAP. */
 static const char openers[] = "<([{", closers[] = ">)]}";
 
@@ -125,4 +127,13 @@ void write_value(struct seq_buf *out, struct kshape_value value)
 		}
 	}
 	seq_buf_printf(out, "%c", closers[value.type - KSHAPE_MAP]);
+}
+
+const char *text_of(struct kunit *test, struct kshape_value value)
+{
+	struct seq_buf out;
+
+	seq_buf_init(&out, new_zeros(test, TEXT_MAX, 1), TEXT_MAX);
+	write_value(&out, value);
+	return seq_buf_str(&out);
 }

@@ -21,6 +21,10 @@ struct kshape_value scalar_for(struct kshape_value word);
 struct kshape_value value_for(struct kunit *test, const char *text);
 /* For a value that nothing is changing. */
 void write_value(struct seq_buf *out, struct kshape_value value);
+const char *text_of(struct kunit *test, struct kshape_value value);
+
+#define EXPECT_TEXT(test, container, want) \
+	KUNIT_EXPECT_STREQ(test, text_of(test, kshape_ref(container)), want)
 
 static inline struct kshape_container *container_for(struct kunit *test, const char *text)
 {

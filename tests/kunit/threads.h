@@ -12,4 +12,13 @@ struct test_thread *spawn(struct kunit *test, void (*run)(void *item), void *ite
 void join(struct kunit *test, struct test_thread *thread);
 void take_turns(void);
 
+/* Whether another thread makes @condition true.  The limit only keeps a failure from hanging. */
+#define eventually(condition) ({				\
+	unsigned int ticks = 60 * HZ;				\
+								\
+	while (!(condition) && --ticks)				\
+		schedule_timeout_uninterruptible(1);		\
+	ticks > 0;						\
+})
+
 #endif
