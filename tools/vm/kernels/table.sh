@@ -5,6 +5,7 @@
 #
 #	debian	Debian's image and headers
 #	source	Debian's source, configured by base.config and NAME.config
+#	headers	the same, but built only so far that modules compile; it does not boot
 #	local	an image and a tree that this machine has already
 
 kernels=(
@@ -14,6 +15,7 @@ kernels=(
 	"debug	source	6.12	x86_64	acpi=noirq kasan_multi_shot"
 	"kcsan	source	6.12	x86_64	acpi=noirq kcsan.skip_watch=1000"
 	"uml	source	6.12	um"
+	"arm64	headers	6.12	arm64"
 	"local	local	-	x86_64"
 )
 
