@@ -77,5 +77,7 @@ build/vm/relay: $(call objects,tools/vm/relay/*.c)
 	$(call link,-lutil)
 
 -include tools/bench/bench.mk
+-include tools/scale/scale.mk
+-include tests/device/32bit.mk
 -include tests/stress/stress.mk
 -include $(shell find build/obj -name '*.d' 2>/dev/null)
