@@ -18,8 +18,9 @@ static bool is_far_overdrawn(struct kshape_store *store)
 static struct kshape_container *new_like(struct kshape_store *store,
 					 struct kshape_container *source)
 {
-	if (is_far_overdrawn(store) || kshape_payer_far_overdrawn(store->payer))
-		kshape_store_settle(store);
+	if ((is_far_overdrawn(store) || kshape_payer_far_overdrawn(store->payer)) &&
+	    kshape_settle_killable(store))
+		return ERR_PTR(-EINTR);
 	if (is_far_overdrawn(store))
 		return ERR_PTR(-EDQUOT);
 	if (kshape_payer_far_overdrawn(store->payer))

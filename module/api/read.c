@@ -97,13 +97,6 @@ unsigned int kshape_read(struct kshape_container *container, struct kshape_curso
 }
 EXPORT_SYMBOL_GPL(kshape_read);
 
-static struct kshape_map *map_of(struct kshape_container *container)
-{
-	if (kshape_is_object(container))
-		return kshape_object_table(kshape_as_object(container));
-	return kshape_is_map_or_set(container) ? kshape_as_map(container) : NULL;
-}
-
 /**
  * kshape_table_info() - describe a hash table
  * @container: a Map, a Set or a dictionary object
@@ -114,7 +107,7 @@ static struct kshape_map *map_of(struct kshape_container *container)
  */
 int kshape_table_info(struct kshape_container *container, struct kshape_table_info *info)
 {
-	struct kshape_map *map = map_of(container);
+	struct kshape_map *map = kshape_map_of(container);
 
 	if (!map)
 		return -EOPNOTSUPP;
@@ -140,7 +133,7 @@ EXPORT_SYMBOL_GPL(kshape_table_info);
 int kshape_table_chain(struct kshape_container *container, u32 bucket,
 		       struct kshape_link *links, unsigned int max)
 {
-	struct kshape_map *map = map_of(container);
+	struct kshape_map *map = kshape_map_of(container);
 
 	return map ? kshape_map_chain(map, bucket, links, max) : -EOPNOTSUPP;
 }

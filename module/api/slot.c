@@ -55,7 +55,9 @@ static bool peek_oldest(struct kshape_container *container, struct kshape_cursor
 /* A read can find only holes in a map that was never empty, if its end has moved meanwhile. */
 static bool has_more(struct kshape_container *container, u64 end)
 {
-	return kshape_is_map_or_set(container) && kshape_map_end(kshape_as_map(container)) > end;
+	struct kshape_map *map = kshape_map_of(container);
+
+	return map && kshape_map_end(map) > end;
 }
 
 /* Find the slot's key too.  Return: 0, -ENODATA if the container is empty, or an error. */

@@ -47,6 +47,7 @@ static noinline int set_other(struct kshape_container *container, struct kshape_
  * * -ERANGE		- the index is past the end of a typed array
  * * -EDQUOT		- the store is at its quota
  * * -EUSERS		- an unprivileged user made it, whose stores are at their limit
+ * * -EINTR		- the task was killed while it waited for memory to be freed
  * * -ENOMEM		- the machine or the caller's cgroup is out of memory
  */
 int kshape_set(struct kshape_container *container, struct kshape_value key,

@@ -108,6 +108,7 @@ int kshape_array_take_if(struct kshape_array *array, bool first, struct kshape_v
 
 /* edit.c */
 int kshape_array_restrict(struct kshape_array *array, u32 integrity);
+void kshape_array_fit(struct kshape_array *array);
 int kshape_array_drain(struct kshape_array *from, struct kshape_array *to);
 
 static inline u32 kshape_array_length(struct kshape_array *array)

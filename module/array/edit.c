@@ -210,16 +210,28 @@ static void apply(struct kshape_elements *elements, const struct kshape_edit *ed
 }
 
 /* If it fails, the store is only larger than it need be. */
-static void trim(struct kshape_array *array, const struct kshape_edit *edit)
+static void trim(struct kshape_array *array, const struct kshape_plan *plan)
 {
-	struct kshape_elements *to;
-	struct kshape_plan plan;
+	struct kshape_elements *to = rebuild(array, plan);
 
-	if (!kshape_plan_trim(kshape_locked_elements(array), edit, &plan))
-		return;
-	to = rebuild(array, &plan);
 	if (!IS_ERR(to))
-		publish(array, to, &plan);
+		publish(array, to, plan);
+}
+
+/* Give back all spare room. */
+void kshape_array_fit(struct kshape_array *array)
+{
+	struct kshape_elements *elements;
+
+	kshape_array_lock(array, 0);
+	elements = kshape_locked_elements(array);
+	if (elements->capacity > elements->window.length)
+		trim(array, &(struct kshape_plan){
+			.kind = elements->kind,
+			.capacity = elements->window.length,
+			.rebuild = true,
+		});
+	kshape_array_unlock(array);
 }
 
 int kshape_array_edit(struct kshape_array *array, const struct kshape_edit *edit)
@@ -252,7 +264,8 @@ int kshape_array_edit(struct kshape_array *array, const struct kshape_edit *edit
 	publish(array, to, &plan);
 	kshape_wake_watchers(store);
 	retire_run(store, &displaced);
-	trim(array, edit);
+	if (kshape_plan_trim(to, edit, &plan))
+		trim(array, &plan);
 out:
 	free_limbo(store, limbo_of(&raws));
 	return err;

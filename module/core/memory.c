@@ -10,7 +10,10 @@
 /* What the allocator really sets aside for @size bytes. */
 static size_t block_size(size_t size)
 {
-	return size > KMALLOC_MAX_SIZE ? PAGE_ALIGN(size) : kmalloc_size_roundup(size);
+	if (likely(size <= KMALLOC_MAX_SIZE))
+		return kmalloc_size_roundup(size);
+	/* kvmalloc() takes huge pages where it can. */
+	return ALIGN(size, IS_ENABLED(CONFIG_HAVE_ARCH_HUGE_VMALLOC) ? PMD_SIZE : PAGE_SIZE);
 }
 
 /* Each slab object also costs a pointer to its cgroup. */
@@ -34,6 +37,11 @@ static int try_charge(struct kshape_store *store, size_t cost, u64 quota)
 	return -EUSERS;
 }
 
+static bool may_settle(struct kshape_store *store, enum kshape_budget budget)
+{
+	return budget != KSHAPE_OVERDRAW_NOW && !kshape_is_collector(store);
+}
+
 static noinline int charge_after_frees(struct kshape_store *store, size_t cost, u64 quota)
 {
 	int err;
@@ -44,14 +52,15 @@ static noinline int charge_after_frees(struct kshape_store *store, size_t cost, 
 			return 0;
 	}
 	/* Under the lock, no other writer can start the collector, whose memory counts too. */
-	mutex_lock(&store->graveyard.flush_lock);
-	kshape_store_settle_locked(store);
+	err = kshape_settle_and_lock(store);
+	if (err)
+		return err;
 	err = try_charge(store, cost, quota);
 	mutex_unlock(&store->graveyard.flush_lock);
 	return err;
 }
 
-/* Count @cost more bytes.  Return: 0, -EDQUOT at the quota, or -EUSERS at the user's limit. */
+/* Count @cost more bytes.  Return: 0, -EDQUOT, -EUSERS at the user's limit, or -EINTR. */
 int kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget budget)
 {
 	u64 quota = READ_ONCE(store->max_bytes);
@@ -59,12 +68,26 @@ int kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget bu
 
 	if (likely(!err) || budget == KSHAPE_NO_WAIT)
 		return err;
-	if (budget != KSHAPE_OVERDRAW_NOW && !kshape_is_collector(store))
+	if (may_settle(store, budget))
 		err = charge_after_frees(store, cost, quota);
 	if (!err || budget == KSHAPE_WITHIN_QUOTA)
 		return err;
+	/* Removal can make an object ten times larger, so the user's total needs a hard end. */
+	if (budget == KSHAPE_OVERDRAW && kshape_payer_far_overdrawn(store->payer))
+		return -EUSERS;
 	kshape_account(store, cost);
 	return 0;
+}
+
+/* A charge that cannot wait makes nobody reclaim, even if the cgroup is full of clean cache. */
+static void ask_to_reclaim(struct kshape_upkeep *upkeep)
+{
+	spin_lock_bh(&upkeep->lock);
+	if (!upkeep->starved && !upkeep->stopped) {
+		upkeep->starved = true;
+		queue_work(kshape_upkeep_queue, &upkeep->work);
+	}
+	spin_unlock_bh(&upkeep->lock);
 }
 
 /* Not GFP_ATOMIC, which would pass the cgroup's limit and use up the machine's reserves. */
@@ -74,6 +97,8 @@ void *kshape_alloc_uncounted_nowait(struct kshape_store *store, size_t size, gfp
 	void *memory = kmalloc(size, gfp | GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOWARN);
 
 	set_active_memcg(old_memcg);
+	if (unlikely(!memory))
+		ask_to_reclaim(&store->upkeep);
 	return memory;
 }
 
@@ -85,11 +110,10 @@ static void *alloc_block(struct kshape_store *store, size_t block, enum kshape_b
 	if (unlikely(budget == KSHAPE_NO_WAIT))
 		return kshape_alloc_uncounted_nowait(store, block, gfp);
 	memory = kvmalloc(block, gfp | KSHAPE_GFP);
-	if (likely(memory) || budget == KSHAPE_OVERDRAW_NOW || !kshape_frees_pending(store))
+	if (likely(memory) || !may_settle(store, budget) || !kshape_frees_pending(store))
 		return memory;
 	/* What waits to be freed may be what fills the cgroup. */
-	kshape_store_settle(store);
-	return kvmalloc(block, gfp | KSHAPE_GFP);
+	return kshape_settle_killable(store) ? NULL : kvmalloc(block, gfp | KSHAPE_GFP);
 }
 
 void *__kshape_alloc(struct kshape_store *store, size_t size, enum kshape_budget budget, gfp_t gfp)

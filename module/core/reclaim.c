@@ -261,12 +261,42 @@ bool kshape_frees_pending(struct kshape_store *store)
 	return work_busy(&store->graveyard.work.work) || work_busy(&store->collector.work.work);
 }
 
-void kshape_store_settle_locked(struct kshape_store *store)
+static unsigned long settles_so_far(struct kshape_graveyard *graveyard)
+{
+	smp_mb();	/* after the caller's own retiring; pairs with settle_locked() */
+	return READ_ONCE(graveyard->settles);
+}
+
+/* One that began after the caller came has served it too, so a crowd waits for two at most. */
+static void settle_locked(struct kshape_store *store, unsigned long settles)
 {
 	lockdep_assert_held(&store->graveyard.flush_lock);
+	if (store->graveyard.settles != settles)
+		return;
+	smp_store_mb(store->graveyard.settles, settles + 1);	/* see settles_so_far() */
 	flush_delayed_work(&store->graveyard.work);
 	kshape_collect_now(store);
 	flush_delayed_work(&store->graveyard.work);
+}
+
+/* Not for the collector.  Return: 0, and then flush_lock is held; or -EINTR. */
+int kshape_settle_and_lock(struct kshape_store *store)
+{
+	unsigned long settles = settles_so_far(&store->graveyard);
+
+	if (fatal_signal_pending(current) || mutex_lock_killable(&store->graveyard.flush_lock))
+		return -EINTR;
+	settle_locked(store, settles);
+	return 0;
+}
+
+int kshape_settle_killable(struct kshape_store *store)
+{
+	int err = kshape_settle_and_lock(store);
+
+	if (!err)
+		mutex_unlock(&store->graveyard.flush_lock);
+	return err;
 }
 
 /**
@@ -277,10 +307,10 @@ void kshape_store_settle_locked(struct kshape_store *store)
  */
 void kshape_store_settle(struct kshape_store *store)
 {
-	if (kshape_is_collector(store))
-		return;
+	unsigned long settles = settles_so_far(&store->graveyard);
+
 	mutex_lock(&store->graveyard.flush_lock);
-	kshape_store_settle_locked(store);
+	settle_locked(store, settles);
 	mutex_unlock(&store->graveyard.flush_lock);
 }
 EXPORT_SYMBOL_GPL(kshape_store_settle);

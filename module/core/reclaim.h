@@ -23,6 +23,7 @@ struct kshape_graveyard {
 	struct kshape_grave_batch * __percpu *spares;
 	/* While one flush moves the work from its timer to the queue, another would miss it. */
 	struct mutex flush_lock;
+	unsigned long settles;			/* begun; flush_lock */
 };
 
 /* Frees dead containers from a list that runs through them, so depth costs no stack. */
@@ -43,7 +44,8 @@ void kshape_reclaim_exit(void);
 int kshape_graveyard_init(struct kshape_graveyard *graveyard);
 void kshape_graveyard_exit(struct kshape_graveyard *graveyard);
 bool kshape_frees_pending(struct kshape_store *store);
-void kshape_store_settle_locked(struct kshape_store *store);
+int kshape_settle_and_lock(struct kshape_store *store);
+int kshape_settle_killable(struct kshape_store *store);
 
 /* Between these two, softirqs are off and a few items can be deferred with no allocation. */
 int kshape_nowait_begin(struct kshape_store *store);

@@ -78,7 +78,7 @@ static bool is_valid(const struct kshape_settings *settings, kuid_t uid, kgid_t 
  * Descriptors that are already attached keep their rights.
  *
  * Context: Process context.  May sleep.
- * Return: 0, -EINVAL, or -EBUSY if the store holds more than the new quota.
+ * Return: 0, -EINVAL, -EINTR, or -EBUSY if the store holds more than the new quota.
  */
 int kshape_store_configure(struct kshape_store *store, const struct kshape_settings *settings)
 {
@@ -88,8 +88,8 @@ int kshape_store_configure(struct kshape_store *store, const struct kshape_setti
 
 	if (!is_valid(settings, uid, gid))
 		return -EINVAL;
-	if (atomic64_read(&store->bytes) > quota)
-		kshape_store_settle(store);
+	if (atomic64_read(&store->bytes) > quota && kshape_settle_killable(store))
+		return -EINTR;
 	if (atomic64_read(&store->bytes) > quota)
 		return -EBUSY;
 

@@ -33,9 +33,10 @@ struct kshape_census {
 
 /* The Maps that a worker is to grow, shrink or rid of expired entries. */
 struct kshape_upkeep {
-	spinlock_t lock;		/* guards these two; inside a map's lock */
+	spinlock_t lock;		/* guards these three; inside a map's lock */
 	struct list_head maps;		/* holds no references */
 	bool stopped;
+	bool starved;			/* a writer that cannot wait has found no memory */
 	struct work_struct work;
 };
 

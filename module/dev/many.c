@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Many pairs of one container in one call, a group at a time. */
 #include "dev/datum.h"
+#include "object/object.h"
 
 #define GROUP_PAIRS (KSHAPE_EXPORT_MAX / 2)
 
@@ -156,6 +157,18 @@ static __always_inline int export_group(struct transfer *transfer, unsigned int 
 	return export_cells(transfer, fitting, with_keys) ?: fitting;
 }
 
+/* Return: How many of @count keys one read section may look up, or an error if none. */
+static int count_affordable(struct transfer *transfer, unsigned int count)
+{
+	unsigned int i;
+	u64 work = 0;
+
+	for (i = 0; i < count; i++)
+		if (kshape_check_name(transfer->container, transfer->entries[i].key, &work))
+			break;
+	return i ?: -ENAMETOOLONG;
+}
+
 static int get_group(struct transfer *transfer, unsigned int count)
 {
 	int ret = import_group(transfer, count, false);
@@ -163,6 +176,12 @@ static int get_group(struct transfer *transfer, unsigned int count)
 	if (ret < 0)
 		return ret;
 	rcu_read_lock();
+	if (kshape_is_object(transfer->container))
+		ret = count_affordable(transfer, ret);
+	if (ret < 0) {
+		rcu_read_unlock();
+		return ret;
+	}
 	kshape_get_many(transfer->container, transfer->entries, ret);
 	ret = export_group(transfer, ret, false, false);
 	if (ret < 0)

@@ -8,6 +8,7 @@
 #include "api/wire.h"
 #include "array/array.h"
 #include "dev/client.h"
+#include "object/object.h"
 
 struct kshape_path {
 	const u8 *at;			/* the keys to come, in wire format */
@@ -15,6 +16,7 @@ struct kshape_path {
 	struct kshape_value last;	/* one more after those, unless it is absent */
 	struct kshape_value here;	/* lent */
 	u32 followed;
+	u64 work;
 	struct kshape_site **sites;	/* if it is prepared, one or NULL for each key */
 };
 
@@ -79,6 +81,9 @@ static __always_inline int kshape_path_follow(struct kshape_path *path, struct k
 			*final = key;
 			break;
 		}
+		err = kshape_check_name(path->here.container, key, &path->work);
+		if (err)
+			return err;
 		if (kshape_path_site(path))
 			next = kshape_site_get(kshape_path_site(path), path->here.container);
 		else

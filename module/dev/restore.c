@@ -201,9 +201,11 @@ static int read_body(struct restore *restore, struct kshape_container *container
 		kshape_drop(restore->store, words[0]);
 		kshape_drop(restore->store, words[1]);
 	}
-	if (ret < 0 || kshape_array_info(container, &info) || index == info.length)
+	if (ret < 0 || kshape_array_info(container, &info))
 		return min(ret, 0);
-	return kshape_array_set_length(container, index);
+	ret = index == info.length ? 0 : kshape_array_set_length(container, index);
+	kshape_array_fit(kshape_as_array(container));
+	return ret;
 }
 
 static int read_parcel(struct restore *restore, struct kshape_container *source)
@@ -267,7 +269,8 @@ static struct kshape_stat settled(struct kshape_store *store)
 {
 	struct kshape_stat stat;
 
-	kshape_store_settle(store);
+	/* A task that is being killed will not get far. */
+	kshape_settle_killable(store);
 	kshape_store_stat(store, &stat);
 	return stat;
 }

@@ -128,7 +128,8 @@ static void add_entries(struct kshape_survey *survey, struct kshape_entry *entri
 	bool timed = kshape_map_limits(survey->container).ttl_ns;
 
 	for (; count; count--, entries++) {
-		u64 deadline = timed ? kshape_map_deadline(map, entries->key) : U64_MAX;
+		u64 deadline = timed ? kshape_map_deadline(map, entries->key, survey->cursor.end) :
+				       U64_MAX;
 
 		if (deadline <= now)
 			continue;

@@ -80,18 +80,6 @@ static struct kshape_value keyed_property(struct kshape_site *site, struct kshap
 	return kshape_site_get_key(site, holder.container, key);
 }
 
-/* Each prototype may have to be searched for a name that the object lacks. */
-static noinline void count_prototypes(struct kshape_container *object, struct kshape_value key,
-				      u64 *work)
-{
-	struct kshape_value own;
-
-	if (kshape_object_own(object, key, &own) >= 0)
-		return;
-	while (*work <= KSHAPE_WORK_MAX && (object = kshape_object_prototype(object)))
-		*work += ELEMENT_WORK + key.len;
-}
-
 static int read_property(struct kshape_function *function, u32 at, struct kshape_value holder,
 			 struct kshape_value key, struct kshape_operation *operation)
 {
@@ -104,7 +92,7 @@ static int read_property(struct kshape_function *function, u32 at, struct kshape
 	operation->work += key.len;
 	if (holder.type == KSHAPE_OBJECT &&
 	    kshape_view_prototype(kshape_object_view(kshape_as_object(holder.container))))
-		count_prototypes(holder.container, key, &operation->work);
+		operation->work += kshape_inherit_work(holder.container, key);
 	if (operation->work > KSHAPE_WORK_MAX)
 		return KSHAPE_FAULT_WORK;
 	if (code == KSHAPE_BC_GET && holder.type == KSHAPE_OBJECT)

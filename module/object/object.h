@@ -7,6 +7,7 @@
 #ifndef KSHAPE_OBJECT_OBJECT_H
 #define KSHAPE_OBJECT_OBJECT_H
 
+#include <linux/kshape_query.h>
 #include <kshape/object.h>
 
 #include "object/shape.h"
@@ -119,11 +120,33 @@ struct kshape_container *kshape_object_from_words(struct kshape_shape *shape, co
 struct kshape_map *kshape_object_table(struct kshape_object *object);
 int kshape_view_own(struct kshape_view view, struct kshape_value name, struct kshape_value *value);
 struct kshape_value kshape_object_get(struct kshape_object *object, struct kshape_value key);
+u64 kshape_inherit_work(struct kshape_container *container, struct kshape_value name);
 u32 kshape_object_size(struct kshape_object *object);
 unsigned int kshape_object_read(struct kshape_object *object, struct kshape_cursor *cursor,
 				struct kshape_entry *entries, unsigned int max);
 int kshape_object_integrity(struct kshape_object *object);
 bool kshape_view_is_plain(struct kshape_view view);
+
+/* Return: The table of a Map, a Set or a dictionary object; else NULL. */
+static inline struct kshape_map *kshape_map_of(struct kshape_container *container)
+{
+	if (kshape_is_object(container))
+		return kshape_object_table(kshape_as_object(container));
+	return kshape_is_map_or_set(container) ? kshape_as_map(container) : NULL;
+}
+
+/*
+ * Under rcu_read_lock().  Each prototype may hash a name again, so long ones add to *@work.
+ * Return: 0, or -ENAMETOOLONG if that is now too much for one read section.
+ */
+static __always_inline int kshape_check_name(struct kshape_container *container,
+					     struct kshape_value name, u64 *work)
+{
+	if (likely(name.len <= 64))
+		return 0;
+	*work += kshape_inherit_work(container, name);
+	return *work > KSHAPE_WORK_MAX ? -ENAMETOOLONG : 0;
+}
 
 /* write.c */
 int kshape_write_permit(struct kshape_write *write, struct kshape_view view, int attributes,

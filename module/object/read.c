@@ -4,6 +4,9 @@
 
 #include "object/object.h"
 
+/* Searching one more object, counted as comparing this many bytes. */
+#define PROTOTYPE_WORK 16
+
 /* Return: The table of a dictionary object, which lasts as long as the object, or NULL. */
 struct kshape_map *kshape_object_table(struct kshape_object *object)
 {
@@ -93,6 +96,19 @@ struct kshape_container *kshape_object_prototype(struct kshape_container *object
 	return kshape_view_prototype(kshape_object_view(kshape_as_object(object)));
 }
 EXPORT_SYMBOL_GPL(kshape_object_prototype);
+
+/* Return: What the prototypes add to a lookup, in the units of %KSHAPE_WORK_MAX. */
+u64 kshape_inherit_work(struct kshape_container *container, struct kshape_value name)
+{
+	struct kshape_value own;
+	u64 work = 0;
+
+	if (kshape_object_own(container, name, &own) != -ENOENT)
+		return 0;
+	while ((container = kshape_object_prototype(container)))
+		work += PROTOTYPE_WORK + name.len;
+	return work;
+}
 
 u32 kshape_object_size(struct kshape_object *object)
 {

@@ -132,13 +132,17 @@ int kshape_object_set(struct kshape_object *object, struct kshape_write *write,
 		      struct kshape_value value)
 {
 	struct kshape_store *store = kshape_store_of(&object->container);
-	int err = 0;
+	u64 work = 0;
+	int err;
 
 	if (write->name.type != KSHAPE_STRING)
 		return -EDOM;
 	if (write->name.len > KSHAPE_KEY_MAX)
 		return -ENAMETOOLONG;
-	if (!write->defines || !kshape_is_absent(value))
+	rcu_read_lock();
+	err = write->defines ? 0 : kshape_check_name(&object->container, write->name, &work);
+	rcu_read_unlock();
+	if (!err && (!write->defines || !kshape_is_absent(value)))
 		err = kshape_note_link(store, &object->container, value) ?:
 		      kshape_pack_as(store, value, &write->word, write->budget);
 	return err ?: kshape_object_write(store, object, write);

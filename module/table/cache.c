@@ -108,13 +108,18 @@ bool kshape_cache_expire(struct kshape_map *map)
 	return more;
 }
 
-/* Under rcu_read_lock(), in a map with a ttl.  Return: When the key expires; 0 if it is gone. */
-u64 kshape_map_deadline(struct kshape_map *map, struct kshape_value key)
+/*
+ * Under rcu_read_lock(), in a map with a ttl.
+ * Return: When the key expires; 0 if it is gone, or has come again at the place @end or later.
+ */
+u64 kshape_map_deadline(struct kshape_map *map, struct kshape_value key, u64 end)
 {
 	const struct kshape_table *table = kshape_map_table(map);
 	struct kshape_table_entry *entry;
 	struct kshape_trail trail;
 
 	entry = kshape_table_find(table, kshape_probe(&table->hasher, key), &trail);
-	return entry ? table->deadlines[entry - table->entries] : 0;
+	if (!entry || kshape_table_sequence(table, entry - table->entries) >= end)
+		return 0;
+	return table->deadlines[entry - table->entries];
 }

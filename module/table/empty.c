@@ -72,13 +72,14 @@ static void stop_clock(struct kshape_store *store, struct haul *haul)
 	struct kshape_table *table = haul->table;
 	u32 end = kshape_table_first_unexpired(table, table->first, table->used, haul->time);
 	struct kshape_trail trail;
+	u32 index;
 
 	/* Its readers have yet to look at the deadlines. */
 	synchronize_rcu();
-	for (; table->first < end; table->first++) {
-		struct kshape_table_entry *entry = &table->entries[table->first];
+	for (index = table->first; index < end; index++) {
+		struct kshape_table_entry *entry = &table->entries[index];
 
-		kshape_pace(table->first);
+		kshape_pace(index);
 		if (entry->value == KSHAPE_HOLE)
 			continue;
 		kshape_table_find(table, kshape_probe_of(entry), &trail);
@@ -88,6 +89,7 @@ static void stop_clock(struct kshape_store *store, struct haul *haul)
 		this_cpu_inc(store->census->expirations);
 		haul->live--;
 	}
+	WRITE_ONCE(table->first, end);
 	kshape_table_free_deadlines(store, table);
 }
 

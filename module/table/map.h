@@ -92,7 +92,7 @@ void kshape_map_tidy_weak(struct kshape_container *container);
 int kshape_cache_attach(struct kshape_map *map, const struct kshape_limits *limits);
 void kshape_cache_free(struct kshape_map *map);
 struct kshape_limits kshape_map_limits(struct kshape_container *container);
-u64 kshape_map_deadline(struct kshape_map *map, struct kshape_value key);
+u64 kshape_map_deadline(struct kshape_map *map, struct kshape_value key, u64 end);
 
 /* inspect.c */
 void kshape_map_info(struct kshape_map *map, struct kshape_table_info *info);

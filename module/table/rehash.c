@@ -141,7 +141,8 @@ void kshape_rehash_mirror(struct kshape_map *map, const struct kshape_table_entr
 
 	if (entry - kshape_map_locked_table(map)->entries >= rehash->copied)
 		return;
-	copy = kshape_table_find(rehash->to, probe_again(rehash->to, entry), &trail);
+	copy = kshape_table_find(rehash->to, rehash->new_hash ? probe_again(rehash->to, entry) :
+								kshape_probe_of(entry), &trail);
 	if (entry->value == KSHAPE_HOLE)
 		kshape_table_erase(rehash->to, copy, &trail);
 	else

@@ -115,12 +115,13 @@ struct kshape_value __kshape_table_get(const struct kshape_table *table, struct 
 	struct kshape_trail trail;
 
 	while ((entry = kshape_table_find(table, probe, &trail))) {
+		/* The time first: an entry that is still there afterwards had not been renewed. */
+		bool expired = kshape_has_expired(table, entry);
 		/* Pairs with the releases in kshape_table_erase() and kshape_table_move(). */
 		u64 word = smp_load_acquire(&entry->value);
 
 		if (word != KSHAPE_HOLE)
-			return kshape_has_expired(table, entry) ? kshape_absent() :
-								  kshape_unpack(word);
+			return expired ? kshape_absent() : kshape_unpack(word);
 	}
 	return kshape_absent();
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What a write leaves undone, and the worker that does it for writers that cannot wait. */
 #include <linux/sched/mm.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
 #include <kshape/nowait.h>
 
 #include "table/write.h"
@@ -87,12 +89,26 @@ static void tend(struct kshape_map *map)
 	kshape_map_rehash(map, KSHAPE_NEED_HEADROOM);
 }
 
+/* Borrowing memory has the cgroup reclaim that much, which is then free for others. */
+static void relieve_starvation(struct kshape_upkeep *upkeep)
+{
+	bool starved;
+
+	spin_lock_bh(&upkeep->lock);
+	starved = upkeep->starved;
+	upkeep->starved = false;
+	spin_unlock_bh(&upkeep->lock);
+	if (starved)
+		kvfree(kvmalloc(SZ_1M, KSHAPE_GFP));
+}
+
 static void keep_up(struct work_struct *work)
 {
 	struct kshape_store *store = container_of(work, struct kshape_store, upkeep.work);
 	struct mem_cgroup *old_memcg = set_active_memcg(store->memcg);
 	unsigned long id;
 
+	relieve_starvation(&store->upkeep);
 	while ((id = next_id(&store->upkeep))) {
 		struct kshape_container *container = kshape_container_next(store, &id);
 

@@ -128,10 +128,4 @@ static __always_inline bool kshape_map_is_untidy(struct kshape_map *map, struct 
 	return lagging || kshape_map_is_sparse(map, table);
 }
 
-/* With no length, a probe matches by payload: that finds a long string by its box. */
-static __always_inline struct kshape_probe kshape_probe_of(const struct kshape_table_entry *entry)
-{
-	return (struct kshape_probe){ entry->key, entry->meta };
-}
-
 #endif
