@@ -12,7 +12,7 @@ static const struct {
 	[OPTION_SET]	   = { "--set", NULL, "make it a Set" },
 	[OPTION_ARRAY]	   = { "--array", NULL, "make it an array" },
 	[OPTION_MAX_BYTES] = { "--max-bytes", "SIZE", "the quota, such as 64M; at first RAM / 4" },
-	[OPTION_MODE]	   = { "--mode", "MODE", "who may read and write, in octal; at first 0600" },
+	[OPTION_MODE]	   = { "--mode", "MODE", "read and write bits in octal; at first 0600" },
 	[OPTION_OWNER]	   = { "--owner", "USER[:GROUP]", "names or numbers; :GROUP alone works" },
 	[OPTION_MAX_ENTRIES] = { "--max-entries", "N", "past N, a new key evicts the oldest" },
 	[OPTION_TTL]	   = { "--ttl", "TIME", "how long an entry lasts, in ms, s, m, h or d" },

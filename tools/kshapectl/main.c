@@ -103,7 +103,7 @@ static const struct command commands[] = {
 	}, {
 		.name = "restore", .run = run_restore,
 		.operands = { OPERAND_STORE, OPERAND_FILE }, .required = 2,
-		.summary = "Bring back what was saved, all or nothing, creating the store if needed.",
+		.summary = "Load a save file, all or nothing, creating the store if needed.",
 		.example = "app app.kshape",
 	}, {
 		.name = "inspect", .run = run_inspect,
@@ -137,7 +137,7 @@ static void print_help(FILE *out)
 		fprintf(out, "\n      %s\n", commands[i].summary);
 	}
 	fputs("\nPATH is jq's: .a.b[0] or .[\"639-3\"]. The root is . and the default.\n"
-	      "The exit status is 0; 1 for no such key or a failed condition; 2 for other errors.\n"
+	      "The exit status is 0; 1 for no such key or a failed condition; else 2.\n"
 	      "'kshapectl COMMAND --help' explains a command's options.\n", out);
 }
 

@@ -13,7 +13,7 @@
 
 #include "replace.h"
 
-#define PRIVATE (S_IRUSR | S_IWUSR)
+#define PRIVATE 0600
 
 struct contents {
 	int (*fill)(int fd, const void *context);

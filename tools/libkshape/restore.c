@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Bringing back a saved store. */
-#include <sys/stat.h>
-
 #include "save-format.h"
 #include "store.h"
 
@@ -35,7 +33,7 @@ static int restore_access(struct kshape_store *store, const struct kshape_saved 
 
 	/* The group's rights were not meant for the caller's own group. */
 	if (error == -EPERM)
-		mode.mode &= ~S_IRWXG | (mode.mode & S_IRWXO) << 3;
+		mode.mode &= ~0070U | (mode.mode & 0007) << 3;
 	else if (error)
 		return error;
 	error = kshape_configure_store(store, &mode);

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # shellcheck shell=bash
+# shellcheck disable=SC2154 # live.sh sets them
 #
 # pop and drain, which lose nothing whatever becomes of their output.
 

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # shellcheck shell=bash
+# shellcheck disable=SC2154 # live.sh sets them
 #
 # pop --wait and watch. Each step waits for the one before, never for a time.
 
