@@ -80,4 +80,6 @@ build/vm/relay: $(call objects,tools/vm/relay/*.c)
 -include tools/scale/scale.mk
 -include tests/device/32bit.mk
 -include tests/stress/stress.mk
+-include tests/faults/faults.mk
+-include tests/fuzz/fuzz.mk
 -include $(shell find build/obj -name '*.d' 2>/dev/null)
