@@ -37,9 +37,7 @@ static uint64_t next_amount(struct kshape_reader *reader)
 	bytes = next_counter(reader, "bytes");
 	notes = next_counter(reader, "notes");
 	CHECK_EQ(next_item(reader).type, KSHAPE_ABSENT);
-	/* A save takes what a softirq writes one counter at a time. */
-	if (!session.doomed)
-		CHECK_EQ(bytes, packets * BYTES_PER_PACKET);
+	CHECK_EQ(bytes, packets * BYTES_PER_PACKET);
 	return packets + notes;
 }
 
