@@ -16,7 +16,9 @@ static const struct {
 	bool needs_store;
 } commands[] = {
 	{ KSHAPE_IOC_CREATE, -EISCONN, false },	{ KSHAPE_IOC_OPEN, -EISCONN, false },
-	{ KSHAPE_IOC_DESTROY, -EINVAL, false },	{ KSHAPE_IOC_LIST, 0, false },
+	{ KSHAPE_IOC_DESTROY, -EISCONN, false }, { KSHAPE_IOC_LIST, -EISCONN, false },
+	{ KSHAPE_IOC_JOIN, -EISCONN, false },	{ KSHAPE_IOC_CONFIGURE, 0, false },
+	{ KSHAPE_IOC_NAME, -EINVAL, true },
 	{ KSHAPE_IOC_STAT, 0, true },		{ KSHAPE_IOC_OP, 0, true },
 	{ KSHAPE_IOC_BATCH, 0, true },		{ KSHAPE_IOC_GET_MANY, 0, true },
 	{ KSHAPE_IOC_SET_MANY, 0, true },	{ KSHAPE_IOC_READ, 0, true },
@@ -53,11 +55,10 @@ TEST(data_commands_need_a_store)
 			CHECK_EQ(call(fd, commands[i].number, zeros()), -ENOTCONN);
 }
 
-TEST(the_device_is_not_read_written_or_sought)
+TEST(the_device_is_not_written_or_sought)
 {
 	int fd = kshape_fd(store_of("{}"));
 
-	CHECK_EQ(read_some(fd, zeros(), 1), -EINVAL);
 	CHECK(write(fd, "x", 1) < 0 && errno == EINVAL);
 	CHECK(lseek(fd, 0, SEEK_SET) < 0 && errno == ESPIPE);
 }
@@ -131,6 +132,7 @@ TEST(unknown_flags_and_reserved_fields_are_refused)
 		{ KSHAPE_IOC_CREATE, offsetof(struct kshape_create, mode), 0 },
 		{ KSHAPE_IOC_OPEN, offsetof(struct kshape_name, flags), KSHAPE_OPEN_WRITE },
 		{ KSHAPE_IOC_OPEN, offsetof(struct kshape_name, reserved), 0 },
+		{ KSHAPE_IOC_JOIN, offsetof(struct kshape_join, flags), KSHAPE_OPEN_WRITE },
 		{ KSHAPE_IOC_LIST, offsetof(struct kshape_stat, flags), 0 },
 		{ KSHAPE_IOC_STAT, offsetof(struct kshape_stat, flags), 0 },
 		{ KSHAPE_IOC_BATCH, offsetof(struct kshape_batch, flags), 0 },
@@ -163,9 +165,10 @@ TEST(destroy_takes_no_flags)
 	struct kshape_name flagged = { .name = STORE_NAME, .flags = KSHAPE_OPEN_WRITE };
 	struct kshape_name reserved = { .name = STORE_NAME, .reserved = 1 };
 	struct kshape_store *store = named_store_of("[1]");
+	int fd = open_device(O_RDWR);
 
-	CHECK_EQ(call(kshape_fd(store), KSHAPE_IOC_DESTROY, &flagged), -EINVAL);
-	CHECK_EQ(call(kshape_fd(store), KSHAPE_IOC_DESTROY, &reserved), -EINVAL);
+	CHECK_EQ(call(fd, KSHAPE_IOC_DESTROY, &flagged), -EINVAL);
+	CHECK_EQ(call(fd, KSHAPE_IOC_DESTROY, &reserved), -EINVAL);
 	CHECK_CONTENTS(store, "[1]");
 }
 

@@ -1,54 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Who may open, change and destroy a store. */
-#include <grp.h>
 #include <stdlib.h>
-#include <sys/fsuid.h>
 
-#include "fixtures.h"
-
-#define GROUP 2000
-
-struct user {
-	uid_t uid;
-	gid_t gid;
-	gid_t other_gid;
-};
-
-static const struct user owner = { 1000, GROUP, 3000 };
-static const struct user colleague = { 1001, GROUP, 3000 };
-static const struct user guest = { 1002, 2001, GROUP };
-static const struct user stranger = { 1003, 2001, 3000 };
-static const struct user root = { 0, 0, 0 };
-
-/* The file system still sees root, which stands in for an administrator's grant of the device. */
-static void become(const struct user *user)
-{
-	CHECK_OK(setresuid(0, 0, 0));
-	CHECK_OK(setgroups(1, &user->other_gid));
-	CHECK_OK(setresgid(user->gid, user->gid, user->gid));
-	CHECK_OK(setresuid(user->uid, user->uid, 0));
-	setfsuid(0);
-}
-
-static struct kshape_store *create_as_owner(uint32_t mode)
-{
-	struct kshape_create_opts *opts = KSHAPE_CREATE_OPTS(.flags = KSHAPE_CREATE_MODE);
-	struct kshape_store *store;
-
-	opts->mode = mode;
-	become(&owner);
-	CHECK_OK(kshape_create(STORE_NAME, opts, &store));
-	return store;
-}
-
-static int try_open(uint32_t flags)
-{
-	struct kshape_store *store = NULL;
-	int error = kshape_open(STORE_NAME, flags, &store);
-
-	kshape_close(store);
-	return error;
-}
+#include "users.h"
 
 TEST(the_device_is_only_for_root)
 {

@@ -2,15 +2,6 @@
 /* Cycles, as a process meets them: in a dump, and as garbage. */
 #include "race.h"
 
-/* Put the container at @to, whose type is @type, at @from as well. */
-static void tie(struct kshape_store *store, const char *from, uint32_t type, const char *to)
-{
-	uint32_t handle = handle_at(store, to);
-
-	CHECK_OK(kshape_set_at(store, AT(from), kshape_container(type, handle)));
-	CHECK_OK(kshape_close_handle(store, handle));
-}
-
 static void check_cycle_at(struct kshape_store *store, const char *start, const char *expected)
 {
 	struct kshape_buffer *document = wire("kept"), path = {};

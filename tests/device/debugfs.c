@@ -36,18 +36,23 @@ TEST(stats_agrees_with_stat)
 {
 	struct kshape_stat stat = settled(named_store_of("[Map{}, Set[], Set[], {a: 1}]"));
 
-	CHECK_LISTING("stats", format("id         %u\n"
-				      "uid        0\n"
-				      "gid        0\n"
-				      "mode       0600\n"
-				      "root       array\n"
-				      "max_bytes  67108864\n"
-				      "bytes      %llu\n"
-				      "maps       1\n"
-				      "sets       2\n"
-				      "arrays     1\n"
-				      "objects    1\n"
-				      "shapes     2\n", stat.id, stat.bytes));
+	CHECK_LISTING("stats", format("id           %u\n"
+				      "uid          0\n"
+				      "gid          0\n"
+				      "mode         0600\n"
+				      "root         array\n"
+				      "max_bytes    67108864\n"
+				      "bytes        %llu\n"
+				      "maps         1\n"
+				      "sets         2\n"
+				      "arrays       1\n"
+				      "objects      1\n"
+				      "shapes       2\n"
+				      "refused      0\n"
+				      "evictions    0\n"
+				      "expirations  0\n"
+				      "undelivered  0\n"
+				      "protectors   0\n", stat.id, stat.bytes));
 }
 
 TEST(tables_lists_maps_sets_and_dictionaries)

@@ -82,6 +82,30 @@ uint32_t new_handle(struct kshape_store *store, uint32_t type)
 	return handle;
 }
 
+void tie(struct kshape_store *store, const char *from, uint32_t type, const char *to)
+{
+	uint32_t handle = handle_at(store, to);
+
+	CHECK_OK(kshape_set_at(store, AT(from), kshape_container(type, handle)));
+	CHECK_OK(kshape_close_handle(store, handle));
+}
+
+const struct kshape_buffer *program_of(const char *source)
+{
+	struct kshape_code *code;
+
+	CHECK_OK(kshape_compile(source, 0, &code, NULL));
+	return kshape_code_program(code);
+}
+
+uint32_t function_of(struct kshape_store *store, const char *source)
+{
+	uint32_t function;
+
+	CHECK_OK(kshape_function_load(store, program_of(source), &function));
+	return function;
+}
+
 static __thread char lent_bytes[KIB];
 
 struct kshape_datum value_of(struct kshape_store *store, uint32_t handle, struct kshape_datum key)

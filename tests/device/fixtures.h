@@ -27,6 +27,10 @@ struct kshape_buffer *dump_at(struct kshape_store *store, struct kshape_place *p
 struct kshape_buffer *inspect_at(struct kshape_store *store, const char *path);
 uint32_t handle_at(struct kshape_store *store, const char *path);
 uint32_t new_handle(struct kshape_store *store, uint32_t type);
+/* Put the container at @to, whose type is @type, at @from as well. */
+void tie(struct kshape_store *store, const char *from, uint32_t type, const char *to);
+const struct kshape_buffer *program_of(const char *source);
+uint32_t function_of(struct kshape_store *store, const char *source);
 /* A long string lasts until this thread's next call. */
 struct kshape_datum value_of(struct kshape_store *store, uint32_t handle, struct kshape_datum key);
 struct kshape_datum value_at(struct kshape_store *store, const char *path);

@@ -5,16 +5,6 @@
 
 #include "cgroup.h"
 
-static struct kshape_buffer *repeated(const struct kshape_buffer *element, uint32_t count)
-{
-	struct kshape_buffer *document = wire("[");
-
-	while (count--)
-		kshape_buffer_append(document, element->data, element->size);
-	CHECK_OK(kshape_wire_end(document));
-	return document;
-}
-
 static struct kshape_buffer *strings(uint32_t count, uint32_t size)
 {
 	struct kshape_buffer string = {};

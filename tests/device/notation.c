@@ -45,8 +45,18 @@ static struct kshape_datum scalar_from(const char *word, size_t length)
 static size_t put_token(struct kshape_buffer *out, const char *text)
 {
 	static const char *const openers[] = { "Map{", "Set[", "[", "{" };
+	static const char *const tags[] = {
+		[KSHAPE_WIRE_END] = "END", [KSHAPE_WIRE_NEW] = "NEW", [KSHAPE_WIRE_REF] = "REF",
+		[KSHAPE_WIRE_SHARED] = "SHARED", [KSHAPE_WIRE_SKIP] = "SKIP",
+	};
 	size_t length = strcspn(text, SPACES "]}");
 
+	for (size_t tag = 0; tag < ARRAY_SIZE(tags); tag++) {
+		if (tags[tag] && length == strlen(tags[tag]) && !memcmp(text, tags[tag], length)) {
+			kshape_buffer_append(out, &(uint8_t){ tag }, 1);
+			return length;
+		}
+	}
 	for (uint32_t i = 0; i < ARRAY_SIZE(openers); i++) {
 		if (!strncmp(text, openers[i], strlen(openers[i]))) {
 			kshape_wire_begin(out, KSHAPE_MAP + i);
@@ -74,6 +84,21 @@ struct kshape_buffer *wire(const char *text)
 
 	CHECK(document);
 	return append(document, text);
+}
+
+struct kshape_buffer *repeated(const struct kshape_buffer *element, uint32_t count)
+{
+	struct kshape_buffer *document = wire("[");
+
+	while (count--)
+		kshape_buffer_append(document, element->data, element->size);
+	CHECK_OK(kshape_wire_end(document));
+	return document;
+}
+
+struct kshape_datum scalar(const char *text)
+{
+	return scalar_from(text, strlen(text));
 }
 
 struct kshape_datum next_item(struct kshape_reader *reader)

@@ -5,7 +5,8 @@
  *	{name: word, list: [1, 2.5, null], map: Map{7: true}, set: Set[a, b]}
  *
  * A word that is no number or constant is a string.  Commas and colons are spaces,
- * and a path is a row of keys: "list 0".
+ * and a path is a row of keys: "list 0".  In an image, NEW, SHARED, REF, SKIP and END
+ * are those tags.
  */
 #ifndef TESTS_DEVICE_NOTATION_H
 #define TESTS_DEVICE_NOTATION_H
@@ -21,7 +22,10 @@
 struct kshape_buffer *wire(const char *text);
 __attribute__((format(printf, 1, 2)))
 char *format(const char *pattern, ...);
+/* An array of @count times @element. */
+struct kshape_buffer *repeated(const struct kshape_buffer *element, uint32_t count);
 
+struct kshape_datum scalar(const char *text);
 struct kshape_buffer *append(struct kshape_buffer *document, const char *text);
 struct kshape_datum next_item(struct kshape_reader *reader);
 /* Return: A reader at the value that @names lead to, through the objects of @document. */

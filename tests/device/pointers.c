@@ -1,45 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Every address that the device is given, when it is bad or its page is not there yet. */
-#include <sys/mman.h>
+#include "addresses.h"
 
-#include "fixtures.h"
-
-#define PAGE		4096UL
-#define CONTENTS	"Map{1: " LONG_TEXT ", 2: [], " LONG_TEXT ": Set[]}"
-
-/* Return: A copy of the bytes, whose last @overhang lie in a page with @protection. */
-static void *straddling(const void *bytes, size_t size, size_t overhang, int protection)
-{
-	size_t before = (size / PAGE + 1) * PAGE;
-	char *edge = (char *)map_zeros(before + PAGE) + before;
-
-	memcpy(edge + overhang - size, bytes, size);
-	CHECK_OK(mprotect(edge, PAGE, protection));
-	return edge + overhang - size;
-}
-
-static void *read_only(const void *bytes, size_t size)
-{
-	return straddling(bytes, size, size, PROT_READ);
-}
-
-static void *read_only_end(const void *bytes, size_t size)
-{
-	return straddling(bytes, size, 8, PROT_READ);
-}
-
-/* Return: A copy that the first access has to fault in. */
-static void *paged_out(const void *bytes, size_t size)
-{
-	int fd = memfd_create("paged-out", 0);
-	void *copy;
-
-	CHECK_EQ(write(fd, bytes, size), size);
-	copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, fd, 0);
-	CHECK(copy != MAP_FAILED);
-	CHECK_OK(close(fd));
-	return copy;
-}
+#define CONTENTS "Map{1: " LONG_TEXT ", 2: [], " LONG_TEXT ": Set[]}"
 
 static void try_bad_addresses(void (*check)(struct kshape_store *store, uint64_t address))
 {
@@ -64,7 +27,8 @@ static void check_structures(struct kshape_store *store, uint64_t address)
 	static const unsigned long commands[] = {
 		KSHAPE_IOC_CREATE, KSHAPE_IOC_OPEN, KSHAPE_IOC_DESTROY, KSHAPE_IOC_LIST,
 		KSHAPE_IOC_STAT, KSHAPE_IOC_OP, KSHAPE_IOC_BATCH, KSHAPE_IOC_GET_MANY,
-		KSHAPE_IOC_SET_MANY, KSHAPE_IOC_READ,
+		KSHAPE_IOC_SET_MANY, KSHAPE_IOC_READ, KSHAPE_IOC_JOIN, KSHAPE_IOC_CONFIGURE,
+		KSHAPE_IOC_NAME,
 	};
 	struct kshape_batch batch = { address, sizeof(struct kshape_op), .count = 1 };
 	struct kshape_many many = { .pairs = address, .count = 3, .flags = KSHAPE_F_HANDLES };
@@ -149,6 +113,8 @@ TEST(a_result_that_cannot_be_written_leaks_no_handle_or_descriptor)
 		{ .code = KSHAPE_OP_NEW, .value.type = KSHAPE_MAP },
 		{ .code = KSHAPE_OP_DUMP },
 		{ .code = KSHAPE_OP_INSPECT },
+		{ .code = KSHAPE_OP_NEW_CACHE },
+		{ .code = KSHAPE_OP_SAVE },
 	};
 	struct kshape_store *store = store_of(CONTENTS);
 	uint64_t bytes = settled(store).bytes;
@@ -189,7 +155,8 @@ TEST(a_request_that_cannot_be_answered_does_no_work)
 	int fd = kshape_fd(store);
 
 	CHECK_EQ(call(fd, KSHAPE_IOC_STAT, read_only(&stat, sizeof(stat))), -EFAULT);
-	CHECK_EQ(call(fd, KSHAPE_IOC_LIST, read_only(&stat, sizeof(stat))), -EFAULT);
+	CHECK_EQ(call(open_device(O_RDWR), KSHAPE_IOC_LIST, read_only(&stat, sizeof(stat))),
+		 -EFAULT);
 	CHECK_EQ(call(fd, KSHAPE_IOC_BATCH, read_only(&batch, sizeof(batch))), -EFAULT);
 	CHECK_EQ(kshape_set_many(store, read_only(&many, sizeof(many))), -EFAULT);
 	CHECK_EQ(kshape_set_many(store, read_only_end(&many, sizeof(many))), -EFAULT);

@@ -12,22 +12,6 @@
 #define QUERY(...) (&(struct kshape_query){ __VA_ARGS__ })
 #define NO_FUNCTIONS QUERY(.where = 0)
 
-static const struct kshape_buffer *program_of(const char *source)
-{
-	struct kshape_code *code;
-
-	CHECK_OK(kshape_compile(source, 0, &code, NULL));
-	return kshape_code_program(code);
-}
-
-static uint32_t function_of(struct kshape_store *store, const char *source)
-{
-	uint32_t function;
-
-	CHECK_OK(kshape_function_load(store, program_of(source), &function));
-	return function;
-}
-
 static int64_t count_at(struct kshape_store *store, const char *path, struct kshape_query *query)
 {
 	uint64_t count;

@@ -4,7 +4,7 @@
 
 #include "race.h"
 
-#define RACERS_MAX 8
+#define RACERS_MAX 16
 
 struct track {
 	struct kshape_store *store;

@@ -55,6 +55,9 @@ void check_text(struct site site, const char *actual, const char *expected);
 #define CHECK_RANGE(actual, low, high)	check_range(HERE, #actual, actual, low, high)
 #define CHECK_TEXT(actual, expected)	check_text(HERE, actual, expected)
 
+/* For what the kernel does in its own time.  The runner ends a test that waits for ever. */
+#define WAIT_UNTIL(truth)		do { usleep(2000); } while (!(truth))
+
 /* Say which case of a table or loop this thread is at, should a check fail. */
 __attribute__((format(printf, 1, 2)))
 void note(const char *format, ...);
