@@ -97,7 +97,8 @@ void keys_next_stream(struct trial *trial);
 void keys_free(struct trial *trial);
 
 /* timing.c, memory.c and records.c */
-measure_fn time_reads, time_writes;
+measure_fn time_reads, time_writes, time_one_reader, time_two_readers;
+measure_fn time_longest, hold_goal;
 measure_fn weigh_tables, weigh_leaner_bpf;
 measure_fn time_our_load, time_our_dump, time_jq_load, time_jq_dump;
 measure_fn weigh_our_records, weigh_node_records;

@@ -87,6 +87,33 @@ static void get_batch(void *map, const uint64_t *keys, size_t count, struct benc
 			bench_count(tally, pairs[i].value.bits);
 }
 
+static void increment(void *map, const uint64_t *keys, size_t count, struct bench_tally *tally)
+{
+	struct kshape_place place = { .handle = handle_of(map) };
+	struct kshape_datum sum;
+
+	for (size_t i = 0; i < count; i++) {
+		check(kshape_add(store, &place, kshape_uint(keys[i]), kshape_int(1), &sum), "add");
+		bench_count(tally, sum.bits);
+	}
+}
+
+static void increment_batch(void *map, const uint64_t *keys, size_t count,
+			    struct bench_tally *tally)
+{
+	static struct kshape_op ops[BATCH];
+
+	for (size_t i = 0; i < count; i++) {
+		ops[i].code = KSHAPE_OP_ADD;
+		ops[i].handle = handle_of(map);
+		ops[i].key = kshape_uint(keys[i]);
+		ops[i].value = kshape_int(1);
+	}
+	check(kshape_batch(store, ops, count, NULL), "add a batch");
+	for (size_t i = 0; i < count; i++)
+		bench_count(tally, ops[i].result.bits);
+}
+
 static void walk(void *map, struct bench_tally *tally)
 {
 	struct kshape_many many = kshape_pairs(handle_of(map), pairs, BATCH);
@@ -117,5 +144,7 @@ const struct subject device_map = {
 		[BENCH_GET] = get,
 		[BENCH_GET_BATCH] = get_batch,
 		[BENCH_NOTHING] = nothing,
+		[BENCH_INCREMENT] = increment,
+		[BENCH_INCREMENT_BATCH] = increment_batch,
 	},
 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* A private Redis server on a unix socket, with 8-byte strings for keys and values. */
+/* A private Redis server on a unix socket, with 8-byte strings for keys and values, or counters. */
 #include <err.h>
 #include <hiredis/hiredis.h>
 #include <signal.h>
@@ -85,6 +85,8 @@ static void receive(struct redis *redis, struct bench_tally *tally)
 		errx(1, "Redis: %s", redis->client->errstr);
 	if (reply->type == REDIS_REPLY_ERROR)
 		errx(1, "Redis: %s", reply->str);
+	if (reply->type == REDIS_REPLY_INTEGER)
+		bench_count(tally, reply->integer);
 	for (size_t i = 0; i < reply->elements; i++) {
 		if (reply->element[i]->len == sizeof(value)) {
 			memcpy(&value, reply->element[i]->str, sizeof(value));
@@ -101,26 +103,34 @@ static void add_argument(struct redis *redis, const void *bytes, size_t length)
 	redis->lengths[redis->count++] = length;
 }
 
-static void submit(struct redis *redis, struct bench_tally *tally)
+static void end_command(struct redis *redis)
 {
-	int result = redisAppendCommandArgv(redis->client, (int)redis->count, redis->arguments,
-					    redis->lengths);
-
-	for (int sent = 0; result == REDIS_OK && !sent;)
-		result = redisBufferWrite(redis->client, &sent);
-	if (result != REDIS_OK)
+	if (redisAppendCommandArgv(redis->client, (int)redis->count, redis->arguments,
+				   redis->lengths) != REDIS_OK)
 		errx(1, "Redis: %s", redis->client->errstr);
 	redis->count = 0;
-	if (++redis->unanswered > PIPELINE_DEPTH)
+	redis->unanswered++;
+}
+
+/* Send the commands, and take answers until only @left_unanswered remain. */
+static void exchange(struct redis *redis, size_t left_unanswered, struct bench_tally *tally)
+{
+	for (int sent = 0; !sent;)
+		if (redisBufferWrite(redis->client, &sent) != REDIS_OK)
+			errx(1, "Redis: %s", redis->client->errstr);
+	while (redis->unanswered > left_unanswered)
 		receive(redis, tally);
 }
 
-static void finish(void *state, struct bench_tally *tally)
+static void submit(struct redis *redis, struct bench_tally *tally)
 {
-	struct redis *redis = state;
+	end_command(redis);
+	exchange(redis, PIPELINE_DEPTH, tally);
+}
 
-	while (redis->unanswered)
-		receive(redis, tally);
+static void finish(void *redis, struct bench_tally *tally)
+{
+	exchange(redis, 0, tally);
 }
 
 static void add(void *state, const uint64_t *keys, size_t count, struct bench_tally *tally)
@@ -143,6 +153,53 @@ static void get_batch(void *redis, const uint64_t *keys, size_t count, struct be
 		add_argument(redis, &keys[i], sizeof(*keys));
 	submit(redis, tally);
 }
+
+static void add_counters(void *redis, const uint64_t *keys, size_t count, struct bench_tally *tally)
+{
+	static char digits[BATCH][12];
+
+	add_argument(redis, "MSET", strlen("MSET"));
+	for (size_t i = 0; i < count; i++) {
+		add_argument(redis, &keys[i], sizeof(*keys));
+		add_argument(redis, digits[i],
+			     snprintf(digits[i], sizeof(digits[i]), "%u", bench_value(keys[i])));
+	}
+	submit(redis, tally);
+}
+
+static void append_incr(struct redis *redis, const uint64_t *key)
+{
+	add_argument(redis, "INCR", strlen("INCR"));
+	add_argument(redis, key, sizeof(*key));
+	end_command(redis);
+}
+
+static void increment(void *redis, const uint64_t *keys, size_t count, struct bench_tally *tally)
+{
+	for (size_t i = 0; i < count; i++) {
+		append_incr(redis, &keys[i]);
+		finish(redis, tally);
+	}
+}
+
+static void increment_batch(void *redis, const uint64_t *keys, size_t count,
+			    struct bench_tally *tally)
+{
+	for (size_t i = 0; i < count; i++)
+		append_incr(redis, &keys[i]);
+	exchange(redis, PIPELINE_DEPTH * count, tally);
+}
+
+const struct subject redis_counters = {
+	.create = create,
+	.destroy = destroy,
+	.verbs = {
+		[BENCH_ADD] = add_counters,
+		[BENCH_INCREMENT] = increment,
+		[BENCH_INCREMENT_BATCH] = increment_batch,
+	},
+	.finish = finish,
+};
 
 const struct subject redis_server = {
 	.create = create,

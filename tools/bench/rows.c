@@ -7,12 +7,17 @@ static const size_t table_sizes[] = { 1000, 100000, 131073, 1000000, 0 };
 static const size_t object_counts[] = { 1, 1000, 0 };
 static const size_t many_objects[] = { 1000, 0 };
 static const size_t record_counts[] = { 1000000, 0 };
+static const size_t live_sizes[] = { 1000, 100000, 0 };
+static const size_t grown_size[] = { 10000000, 0 };
 static const size_t any_size[] = { 1, 0 };
 
 /* Far more lookups than a branch predictor can remember. */
 #define KERNEL_READS	500000
 #define SYSTEM_CALLS	32768
 #define BATCHED_READS	65536
+#define ROUND_TRIPS	2048
+#define PACKETS		100000
+#define SHARED_READS	2000000
 /* Elements of the arrays that one sample searches, of which it passes over half. */
 #define SEARCHED	100000000
 
@@ -42,6 +47,20 @@ static const size_t any_size[] = { 1, 0 };
 #define BESIDE_C_FIELD(ours) \
 	.key_sets = SEQUENTIAL, .sizes = many_objects, \
 	KERNEL_READ(BENCH_GET, PRESENT, ours, "structs")
+
+#define LIVE		.key_sets = RANDOM, .sizes = live_sizes
+
+/* The answers are the sums that the adds return. */
+#define ADDS(verb, count, peer) \
+	LIVE, .operations = (count), DEVICE(time_reads, verb, PRESENT, peer)
+
+#define READERS(name) \
+	LIVE, .rigs = STOCK, .unit = "ns", .stream = PRESENT, .operations = SHARED_READS, \
+	.ours = { time_two_readers, IN_KERNEL(name) }, .peer = { time_one_reader, IN_KERNEL(name) }
+
+#define HOLDS(name) \
+	.key_sets = RANDOM, .sizes = grown_size, .rigs = UML, .unit = "us", .stream = FILLING, \
+	.exact = true, .ours = { time_longest, IN_KERNEL(name) }
 
 #define ON_HOST(measure) .peer = { measure, NULL }, .peer_on_host = true
 #define QUERY		ALL_RECORDS, .rigs = UML, .unit = "ns"
@@ -117,6 +136,23 @@ const struct row rows[] = {
 	  .shapes = 4 },
 	{ ROW("query", "20-shapes", "node's optimised filter", 0), FILTER(time_node_filter),
 	  .shapes = 20 },
+
+	{ ROW("live", "add", "a BPF program on a hash", 1),
+	  ADDS(BENCH_INCREMENT, SYSTEM_CALLS, &bpf_counters) },
+	{ ROW("live", "add-batch", "a BPF program on a hash", 0),
+	  ADDS(BENCH_INCREMENT_BATCH, BATCHED_READS, &bpf_counters) },
+	{ ROW("live", "incr", "Redis INCR", 1),
+	  ADDS(BENCH_INCREMENT, ROUND_TRIPS, &redis_counters) },
+	{ ROW("live", "incr-batch", "Redis INCR, pipelined", 0),
+	  ADDS(BENCH_INCREMENT_BATCH, SYSTEM_CALLS, &redis_counters) },
+	{ ROW("live", "count", "rhashtable with atomics", 0), LIVE, .rigs = UML | STOCK,
+	  .operations = PACKETS,
+	  KERNEL_WRITE(BENCH_INCREMENT, PRESENT, "kshape-counters", "rhashtable-counters") },
+	{ ROW("live", "readers", "one reader", 1.9), READERS("kshape-map") },
+	{ ROW("live", "rig-limit", "one reader of rhashtable", 0), READERS("rhashtable") },
+	{ ROW("live", "hold", "the goal", 1), HOLDS("kshape-holds"), .peer = { hold_goal, NULL } },
+	{ ROW("live", "hold-raw", "a loop that does nothing", 0), HOLDS("kshape-holds-raw"),
+	  .peer = { time_longest, IN_KERNEL("idle-loop") } },
 
 	{}
 };

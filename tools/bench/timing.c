@@ -9,6 +9,8 @@
 #define KEYS_WRITTEN_MIN	32768
 #define COPIES_MAX		1024
 
+#define HOLD_GOAL_MICROSECONDS	200
+
 static struct table *prepare(const struct side *side, size_t copies)
 {
 	struct table *table = table_create(side->subject, side->trial->size, copies);
@@ -26,7 +28,7 @@ static void expect_count(const struct side *side, struct bench_tally answer, siz
 		     side->trial->row->name, answer.count, count);
 }
 
-struct sample time_reads(struct side *side)
+static struct sample time_answers(struct side *side, enum bench_verb verb)
 {
 	const struct trial *trial = side->trial;
 	const struct row *row = trial->row;
@@ -35,10 +37,42 @@ struct sample time_reads(struct side *side)
 
 	if (!side->table)
 		side->table = prepare(side, 1);
-	sample = table_apply(side->table, row->verb, &trial->stream);
+	sample = table_apply(side->table, verb, &trial->stream);
 	expect_count(side, sample.answer, row->stream == ABSENT ? 0 : operations);
 	sample.cost /= (double)operations;
 	return sample;
+}
+
+struct sample time_reads(struct side *side)
+{
+	return time_answers(side, side->trial->row->verb);
+}
+
+struct sample time_one_reader(struct side *side)
+{
+	return time_answers(side, BENCH_ONE_READER);
+}
+
+struct sample time_two_readers(struct side *side)
+{
+	return time_answers(side, BENCH_TWO_READERS);
+}
+
+/* In microseconds. */
+struct sample time_longest(struct side *side)
+{
+	struct table *table = table_create(side->subject, side->trial->size, 0);
+	struct sample sample = table_apply(table, BENCH_LONGEST, &side->trial->stream);
+
+	table_destroy(table);
+	sample.cost /= 1000;
+	return sample;
+}
+
+/* This goal is a time and not a ratio, so it takes the peer's place. */
+struct sample hold_goal(struct side *side UNUSED)
+{
+	return (struct sample){ .cost = HOLD_GOAL_MICROSECONDS };
 }
 
 static size_t copies_to_write(const struct side *side)

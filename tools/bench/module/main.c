@@ -8,7 +8,6 @@
 
 #include "subject.h"
 
-#define CHUNK_KEYS	1024
 #define KEYS_MAX	BIT(26)
 #define TABLES_MAX	1024
 
@@ -20,6 +19,9 @@ static const struct bench_subject *const subjects[] = {
 	&bench_kshape_objects,	&bench_rhashtable_objects,
 	&bench_kshape_polymorphic, &bench_kshape_megamorphic, &bench_kshape_uncached,
 	&bench_structs,
+	&bench_kshape_colliding,
+	&bench_kshape_counters,	&bench_rhashtable_counters,
+	&bench_kshape_holds,	&bench_kshape_holds_raw, &bench_idle_loop,
 };
 
 /* The tables of one descriptor. */
@@ -59,6 +61,8 @@ static int create(struct fixture *fixture, const struct bench_create __user *arg
 			fixture->subject = subjects[i];
 	if (!fixture->subject)
 		return -ENOENT;
+	if (!fixture->subject->init != !request.tables)
+		return -EINVAL;
 	while (!err && fixture->count < request.tables)
 		err = add_table(fixture);
 	return err;
@@ -73,7 +77,7 @@ static int apply_in_chunks(bench_verb_fn verb, void *table, const struct bench_c
 	for (; !err && chunk.keys < all->end; chunk.keys = chunk.end) {
 		struct bench_tally tally = {};
 
-		chunk.end = chunk.keys + min_t(size_t, all->end - chunk.keys, CHUNK_KEYS);
+		chunk.end = chunk.keys + min_t(size_t, all->end - chunk.keys, BENCH_CHUNK_KEYS);
 		err = verb(table, &chunk, &tally);
 		total->count += tally.count;
 		total->sum += tally.sum;
@@ -109,6 +113,19 @@ static int time_verb(struct fixture *fixture, const struct bench_chunk *all,
 	return err;
 }
 
+static int measure(struct fixture *fixture, const struct bench_chunk *all,
+		   struct bench_apply *request)
+{
+	const struct bench_subject *subject = fixture->subject;
+
+	if (request->verb == BENCH_LONGEST)
+		return subject->longest ? subject->longest(all, &request->nanoseconds) : -EINVAL;
+	if (request->verb == BENCH_ONE_READER || request->verb == BENCH_TWO_READERS)
+		return fixture->count != 1 ? -EINVAL :
+		       bench_time_readers(subject, fixture->tables[0], all, request);
+	return subject->verbs[request->verb] ? time_verb(fixture, all, request) : -EINVAL;
+}
+
 static bool words_fit(const struct bench_chunk *all, size_t text_size)
 {
 	bench_for_each_key(key, all)
@@ -125,8 +142,7 @@ static int apply(struct fixture *fixture, struct bench_apply __user *argument)
 
 	if (copy_from_user(&request, argument, sizeof(request)))
 		return -EFAULT;
-	if (!fixture->subject || request.verb >= BENCH_VERBS ||
-	    !fixture->subject->verbs[request.verb] || request.count > KEYS_MAX ||
+	if (!fixture->subject || request.verb >= BENCH_VERBS || request.count > KEYS_MAX ||
 	    request.text_size > INT_MAX || fixture->subject->words != !!request.text_size)
 		return -EINVAL;
 
@@ -137,7 +153,7 @@ static int apply(struct fixture *fixture, struct bench_apply __user *argument)
 	if (!err && request.text_size && !words_fit(&all, request.text_size))
 		err = -EINVAL;
 	if (!err)
-		err = time_verb(fixture, &all, &request);
+		err = measure(fixture, &all, &request);
 	if (!IS_ERR(all.keys))
 		kvfree(all.keys);
 	if (!IS_ERR(all.text))

@@ -19,6 +19,14 @@ enum bench_verb {
 	BENCH_WALK,	/* visit the whole table; the key is unused */
 	BENCH_SEARCH,	/* find the index of the key's value */
 	BENCH_NOTHING,	/* enter the kernel and come back */
+	BENCH_INCREMENT,	/* add to the key's counters, atomically */
+	BENCH_INCREMENT_BATCH,
+	BENCH_DISTURB,	/* write beside readers, without changing what they find */
+
+	/* These are not loops of a subject, and have clocks of their own. */
+	BENCH_ONE_READER,	/* BENCH_GET on one CPU, beside a steady BENCH_DISTURB */
+	BENCH_TWO_READERS,	/* the same, with the keys shared between two CPUs */
+	BENCH_LONGEST,	/* the longest stretch of a job, instead of the whole */
 	BENCH_VERBS
 };
 
