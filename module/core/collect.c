@@ -131,6 +131,7 @@ static void collect(struct work_struct *work)
 	tidy(&graph);
 	kshape_graph_free(&graph);
 	set_active_memcg(old_memcg);
+	atomic_inc(&store->reclaims);
 	if (graph.err || graph.busy)
 		kshape_collect_soon(store);
 }

@@ -105,14 +105,17 @@ void *kshape_alloc_uncounted_nowait(struct kshape_store *store, size_t size, gfp
 static void *alloc_block(struct kshape_store *store, size_t block, enum kshape_budget budget,
 			 gfp_t gfp)
 {
+	int reclaims = atomic_read(&store->reclaims);
 	void *memory;
 
 	if (unlikely(budget == KSHAPE_NO_WAIT))
 		return kshape_alloc_uncounted_nowait(store, block, gfp);
 	memory = kvmalloc(block, gfp | KSHAPE_GFP);
-	if (likely(memory) || !may_settle(store, budget) || !kshape_frees_pending(store))
+	if (likely(memory) || !may_settle(store, budget))
 		return memory;
-	/* What waits to be freed may be what fills the cgroup. */
+	/* What filled the cgroup may be waiting to be freed, or have just been. */
+	if (!kshape_frees_pending(store) && atomic_read(&store->reclaims) == reclaims)
+		return NULL;
 	return kshape_settle_killable(store) ? NULL : kvmalloc(block, gfp | KSHAPE_GFP);
 }
 

@@ -136,6 +136,7 @@ static void empty_graveyard(struct work_struct *work)
 		kshape_free(store, batch, sizeof(*batch));
 		cond_resched();
 	}
+	atomic_inc(&store->reclaims);
 }
 
 static void add_grave(struct kshape_grave_batch *batch, kshape_release_fn *release, void *item)

@@ -67,6 +67,7 @@ struct kshape_store {
 	struct dentry *debugfs;			/* the registry's lock */
 
 	atomic64_t bytes ____cacheline_aligned;
+	atomic_t reclaims;			/* runs of the two workers that free */
 	refcount_t users;			/* a name counts as one */
 	refcount_t pins;			/* keep only the accounts; all users count as one */
 	spinlock_t root_lock;			/* orders a new root with destruction */

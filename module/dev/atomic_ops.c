@@ -135,31 +135,27 @@ int kshape_op_move_to_end(struct kshape_request *request)
 	return kshape_move_to_end(request->target, request->key);
 }
 
+static int reply_drained(struct kshape_request *request, struct kshape_value datum,
+			 bool from_before)
+{
+	return kshape_put_datum(second_result(request), kshape_bool(from_before)) ?:
+	       kshape_reply(request, datum);
+}
+
 int kshape_op_drain(struct kshape_request *request)
 {
-	struct kshape_container *parcel;
 	struct kshape_value datum;
 	bool from_before;
-	u32 handle;
 	int err;
 
-	/* Afterwards a failure loses nothing, but it does leave the container empty. */
-	err = kshape_reply(request, kshape_absent()) ?:
-	      kshape_put_datum(second_result(request), kshape_bool(false));
-	parcel = ERR_PTR(err) ?: kshape_drain(request->target, &from_before);
-	if (IS_ERR(parcel))
-		return PTR_ERR(parcel);
-	rcu_read_lock();
-	datum = __kshape_sized(kshape_type(parcel), 0, kshape_size(parcel));
-	rcu_read_unlock();
-	err = kshape_handle_open_drained(request->client, request->target, parcel, &handle);
+	/* Fail now, and not after work that could not be reported. */
+	err = reply_drained(request, kshape_absent(), false) ?:
+	      kshape_handle_drain(request->client, request->target, &datum, &from_before);
 	if (err)
 		return err;
-	datum.bits = handle;
-	err = kshape_put_datum(second_result(request), kshape_bool(from_before)) ?:
-	      kshape_reply(request, datum);
+	err = reply_drained(request, datum, from_before);
 	if (err)
-		kshape_handle_close(request->client, handle);
+		kshape_handle_close(request->client, datum.bits);
 	return err;
 }
 

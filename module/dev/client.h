@@ -66,8 +66,8 @@ int kshape_handle_open(struct kshape_client *client, struct kshape_container *co
 		       u32 *handle);
 void kshape_handle_fill(struct kshape_client *client, u32 handle,
 			struct kshape_container *container);
-int kshape_handle_open_drained(struct kshape_client *client, struct kshape_container *source,
-			       struct kshape_container *parcel, u32 *handle);
+int kshape_handle_drain(struct kshape_client *client, struct kshape_container *source,
+			struct kshape_value *datum, bool *from_before);
 int kshape_handle_delivered(struct kshape_client *client, u32 handle);
 int kshape_handle_close(struct kshape_client *client, u32 handle);
 void kshape_handles_close_all(struct kshape_client *client);

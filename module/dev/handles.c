@@ -33,11 +33,26 @@ void kshape_handle_fill(struct kshape_client *client, u32 handle,
 		xa_release(&client->handles, handle);
 }
 
+/* A number that is only reserved loads as NULL, and must stay. */
+static void *take_entry(struct xarray *entries, u32 handle)
+{
+	void *entry;
+
+	xa_lock(entries);
+	entry = xa_load(entries, handle);
+	if (entry)
+		__xa_erase(entries, handle);
+	xa_unlock(entries);
+	return entry;
+}
+
 /* Return: Whether @handle had a drain. */
 static bool end_drain(struct kshape_client *client, u32 handle, bool delivered)
 {
-	struct drain *drain = xa_empty(&client->drains) ? NULL : xa_erase(&client->drains, handle);
+	struct drain *drain = NULL;
 
+	if (!xa_empty(&client->drains))
+		drain = take_entry(&client->drains, handle);
 	if (!drain)
 		return false;
 	kshape_drain_end(drain->source, drain->parcel, delivered);
@@ -46,26 +61,45 @@ static bool end_drain(struct kshape_client *client, u32 handle, bool delivered)
 	return true;
 }
 
-/* Takes over @parcel, from kshape_drain().  If this fails, the next drain gives it again. */
-int kshape_handle_open_drained(struct kshape_client *client, struct kshape_container *source,
-			       struct kshape_container *parcel, u32 *handle)
+static int drain_to(struct kshape_client *client, struct kshape_container *source, u32 handle,
+		    struct kshape_value *datum, bool *from_before)
 {
 	struct drain *drain = kmalloc(sizeof(*drain), KSHAPE_GFP);
-	int err = drain ? kshape_handle_open(client, NULL, handle) : -ENOMEM;
+	struct kshape_container *parcel;
 
-	if (!err) {
-		*drain = (struct drain){ kshape_hold(source), parcel };
-		/* From the insertion on, another thread can end the drain. */
-		kshape_hold(parcel);
-		err = xa_insert(&client->drains, *handle, drain, KSHAPE_GFP);
-		kshape_handle_fill(client, *handle, err ? NULL : parcel);
-		if (!err)
-			return 0;
-		kshape_drop_container(client->store, parcel);
-		kshape_drop_container(client->store, source);
+	/* Inserting NULL reserves the place. */
+	if (!drain || xa_insert(&client->drains, handle, NULL, KSHAPE_GFP)) {
+		kfree(drain);
+		return -ENOMEM;
 	}
-	kfree(drain);
-	kshape_drain_end(source, parcel, false);
+	parcel = kshape_drain(source, from_before);
+	if (IS_ERR(parcel)) {
+		xa_release(&client->drains, handle);
+		kfree(drain);
+		return PTR_ERR(parcel);
+	}
+	rcu_read_lock();
+	*datum = __kshape_sized(kshape_type(parcel), handle, kshape_size(parcel));
+	rcu_read_unlock();
+	/* Once it is stored, another thread can end the drain. */
+	*drain = (struct drain){ kshape_hold(source), kshape_hold(parcel) };
+	xa_store(&client->drains, handle, drain, KSHAPE_GFP);
+	kshape_handle_fill(client, handle, parcel);
+	return 0;
+}
+
+/* Drain @source to a new handle, which *@datum describes.  All that can fail comes first. */
+int kshape_handle_drain(struct kshape_client *client, struct kshape_container *source,
+			struct kshape_value *datum, bool *from_before)
+{
+	u32 handle;
+	int err = kshape_handle_open(client, NULL, &handle);
+
+	if (err)
+		return err;
+	err = drain_to(client, source, handle, datum, from_before);
+	if (err)
+		kshape_handle_fill(client, handle, NULL);
 	return err;
 }
 
@@ -79,12 +113,7 @@ int kshape_handle_close(struct kshape_client *client, u32 handle)
 	struct kshape_container *container;
 
 	end_drain(client, handle, false);
-	/* A reserved handle loads as NULL, and must stay. */
-	xa_lock(&client->handles);
-	container = xa_load(&client->handles, handle);
-	if (container)
-		__xa_erase(&client->handles, handle);
-	xa_unlock(&client->handles);
+	container = take_entry(&client->handles, handle);
 	kshape_put(container);
 	return container ? 0 : -EBADF;
 }

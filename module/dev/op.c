@@ -144,7 +144,9 @@ static int op_restrict(struct kshape_request *request)
 		return -EINVAL;
 	if (level->bits && !request->client->writable)
 		return -EROFS;
-	ret = kshape_restrict(request->target, level->bits);
+	/* Fail now, and not after work that could not be reported. */
+	ret = kshape_reply(request, kshape_absent()) ?:
+	      kshape_restrict(request->target, level->bits);
 	return ret < 0 ? ret : kshape_reply(request, kshape_int(ret));
 }
 

@@ -5,6 +5,11 @@
 
 #include "dev/op.h"
 
+static void free_prepared(struct rcu_head *rcu)
+{
+	kvfree(container_of(rcu, struct kshape_prepared, rcu));
+}
+
 void kshape_prepared_put(void *path)
 {
 	struct kshape_prepared *prepared = path;
@@ -14,7 +19,8 @@ void kshape_prepared_put(void *path)
 		return;
 	for (step = 0; step < prepared->steps; step++)
 		kshape_site_destroy(prepared->sites[step]);
-	kvfree_rcu(prepared, rcu);
+	/* kvfree_rcu() would leave it charged to the caller's cgroup for seconds. */
+	call_rcu(&prepared->rcu, free_prepared);
 }
 
 /* Return: The path with this number, held, or NULL. */

@@ -35,7 +35,7 @@ int kshape_sites_init(void)
 
 void kshape_sites_exit(void)
 {
-	rcu_barrier();
+	rcu_barrier();	/* for prepared paths too */
 	free_percpu(stub_caches);
 }
 
