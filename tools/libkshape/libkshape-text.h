@@ -39,7 +39,7 @@ int kshape_path_print(const struct kshape_buffer *path, size_t count, FILE *out)
 #define KSHAPE_JSON_LINES	(1U << 0)	/* the outermost container is a value a line */
 #define KSHAPE_JSON_MAP		(1U << 1)	/* in: the outermost object becomes a Map */
 #define KSHAPE_JSON_INDENT	(1U << 2)	/* out: a member a line */
-#define KSHAPE_JSON_TERMINAL	(1U << 3)	/* out: escape DEL and the C1 controls too */
+#define KSHAPE_JSON_TERMINAL	(1U << 3)	/* out: escape all that a terminal may obey */
 
 /**
  * kshape_json_parse() - turn JSON into a wire document; only this call needs -lyajl

@@ -20,16 +20,18 @@ static void put_hex_object(struct kshape_buffer *text, const char *bytes, size_t
 	buffer_put_text(text, "\"}");
 }
 
-static void put_escape(struct kshape_buffer *text, unsigned char character)
+static void put_escape(struct kshape_buffer *text, uint16_t character)
 {
 	static const char meanings[] = ESCAPE_MEANINGS;
-	const char *meaning = memchr(meanings, character, strlen(meanings));
+	const char *meaning = character < 0x80 ? memchr(meanings, character, strlen(meanings)) :
+						 NULL;
 
 	buffer_put_byte(text, '\\');
 	if (meaning) {
 		buffer_put_byte(text, ESCAPE_LETTERS[meaning - meanings]);
 	} else {
-		buffer_put_text(text, "u00");
+		buffer_put_byte(text, 'u');
+		put_hex_byte(text, character >> 8);
 		put_hex_byte(text, character);
 	}
 }

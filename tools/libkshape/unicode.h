@@ -37,10 +37,16 @@ static inline bool is_utf8(const char *at, size_t size)
 	return true;
 }
 
-/* C0, DEL and C1: what a terminal may obey rather than show. */
+/*
+ * What a terminal may obey rather than show: C0, DEL, C1, the controls of direction, and
+ * the separators of lines and paragraphs.
+ */
 static inline bool is_control(uint32_t character)
 {
-	return character < 0x20 || (character >= 0x7f && character <= 0x9f);
+	return character < 0x20 || (character >= 0x7f && character <= 0x9f) ||
+	       character == 0x61c || character == 0x200e || character == 0x200f ||
+	       (character >= 0x2028 && character <= 0x202e) ||
+	       (character >= 0x2066 && character <= 0x2069);
 }
 
 #endif /* LIBKSHAPE_UNICODE_H */
