@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 
-.PHONY: fuzz fuzz-replay parser-fuzzers
+.PHONY: fuzz fuzz-replay
 
 MINUTES ?= 1
 
@@ -15,9 +15,6 @@ build/tests/fuzz: $(call objects,tests/fuzz/session.c) $(fuzzer) $(LIBKSHAPE)
 	$(call link,-lm)
 
 SANITIZE := clang -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
-parsers := path json script function saved
-
-parser-fuzzers: $(parsers:%=build/fuzz/bin/%)
 
 build/obj/sanitized/%.o: %.c Makefile
 	@mkdir -p $(@D)
