@@ -7,7 +7,7 @@
 #include "sharing.h"
 
 #define RACERS		16
-#define KEYS		8
+#define KEYS		4
 #define BATCH_SIZE	32
 #define HOLDERS		"{map: Map{}, object: {}, array: [], dictionary: {a: 1, b: 2}}"
 
@@ -114,30 +114,40 @@ static void add_flat(struct kshape_store *store, uint32_t round)
 	usleep(1);
 }
 
+/* Hashing this keeps an add between its record and its counter for long enough to be overtaken. */
+static struct kshape_datum slow_key;
+
 static void add_nested(struct kshape_store *store, uint32_t round)
 {
 	static __thread struct kshape_buffer path, record;
-	struct kshape_op ops[BATCH_SIZE];
-	uint32_t done;
+	bool slow = round % 2;
 	int error;
 
 	path.size = 0;
 	CHECK_OK(kshape_wire_put(&path, key_of(round % KEYS)));
-	for (uint32_t i = 0; i < BATCH_SIZE; i++)
-		ops[i] = (struct kshape_op){
-			.code = KSHAPE_OP_ADD, .path = ADDRESS(path.data), .path_size = path.size,
-			.key = kshape_string("n"), .value = kshape_int(3),
-		};
-	error = kshape_batch(store, ops, BATCH_SIZE, &done);
-	added += 3 * done;
+	error = kshape_add(store, KSHAPE_AT(&path), slow ? slow_key : scalar("n"), kshape_int(3),
+			   NULL);
+	added += error ? 0 : 3;
 	if (error) {
 		CHECK_EQ(error, -ENOENT);
 		record.size = 0;
+		append(&record, slow ? "Map{}" : "{n: 0}");
 		error = kshape_set_if_absent(store, KSHAPE_AT(&path), ABSENT,
-					     kshape_document(append(&record, "{n: 0}")));
+					     kshape_document(&record));
 		CHECK(!error || error == -ECANCELED);
 	}
-	usleep(1);
+	if (round % BATCH_SIZE == 0)
+		usleep(1);
+}
+
+/* A record has one counter at most. */
+static int64_t total_of(struct kshape_store *store, uint32_t record)
+{
+	struct kshape_datum count;
+
+	CHECK_OK(kshape_query_max(store, KSHAPE_HANDLE(record), &(struct kshape_query){}, &count));
+	CHECK_OK(kshape_close_handle(store, record));
+	return (int64_t)count.bits;
 }
 
 static void collect(struct kshape_store *store, uint32_t round)
@@ -152,9 +162,7 @@ static void collect(struct kshape_store *store, uint32_t round)
 	for (uint32_t i = 0; i < many.done; i++) {
 		uint64_t value = pairs[i].value.bits;
 
-		collected += nested ? count_of(store, value, kshape_string("n")) : (int64_t)value;
-		if (nested)
-			CHECK_OK(kshape_close_handle(store, value));
+		collected += nested ? total_of(store, value) : (int64_t)value;
 	}
 	CHECK_OK(kshape_delivered(store, many.handle));
 }
@@ -175,7 +183,7 @@ static void check_totals(racer_fn writer)
 
 	heats = unless_debug(10, 2);
 	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
-		struct kshape_store *store = store_with_quota(types[i], MIB);
+		struct kshape_store *store = store_with_quota(types[i], 64 * MIB);
 
 		drained_type = types[i];
 		RACE(store, heats, writer, writer, writer, writer, collect_some);
@@ -194,5 +202,6 @@ TEST(four_writers_add_while_a_reader_drains)
 TEST(four_writers_add_by_a_nested_path_while_a_reader_drains)
 {
 	nested = true;
+	slow_key = random_string(unless_debug(128, 16) * KIB);
 	check_totals(add_nested);
 }

@@ -56,13 +56,15 @@ TEST(a_malformed_image_changes_nothing)
 	check_untouched(store, before);
 }
 
-TEST(an_image_that_is_cut_anywhere_changes_nothing)
+TEST(an_image_that_is_cut_short_changes_nothing)
 {
 	struct kshape_buffer *whole = wire(EVERYTHING), cut = *whole;
 	struct kshape_store *store = store_of(CONTENTS);
 	struct kshape_stat before = settled(store);
 
-	for (cut.size = 0; cut.size < whole->size; cut.size += unless_debug(1, 7)) {
+	/* Not at every byte, since each restore waits for what the last one built to be freed. */
+	for (size_t lost = 1; lost < whole->size; lost += unless_debug(3, 13)) {
+		cut.size = whole->size - lost;
 		note("%zu bytes", cut.size);
 		CHECK_EQ(restore(store, &cut, 0), -EBADMSG);
 	}

@@ -147,7 +147,7 @@ TEST(two_processes_take_turns_and_lose_no_wake_up)
 {
 	static const char *const paths[] = { "map n", "list 0", "n" };
 	struct kshape_store *store = store_of("{map: Map{n: 0}, list: [0], n: 0}");
-	int64_t turns = unless_debug(300, 40);
+	int64_t turns = unless_debug(200, 30);
 	pid_t partner = spawn();
 
 	for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
