@@ -7,7 +7,7 @@
 #include "catalogue.h"
 #include "sharing.h"
 
-#define FOR_EVER -1
+#define FOR_EVER (-1)
 
 static int events_of(int fd)
 {
