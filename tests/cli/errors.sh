@@ -116,6 +116,9 @@ check_output "nor a value" "$hostile" on_terminal "kshapectl get hostile '.[$hos
 run kshapectl inspect hostile
 check_equal "nor a key that inspect shows" "$hostile" "${stdout##* }"
 
+# shellcheck source=tests/cli/text.bash
+. tests/cli/text.bash
+
 fails "a denied device" 2 \
 	"no permission to use /dev/kshape: run as root, or have root grant the device to a group of yours" \
 	as_nobody kshapectl get s
