@@ -8,7 +8,16 @@
 #define BATCH 64
 
 /* A buffer that never grows, so that filling it touches no new page. */
-#define SMALL_BUFFER { .data = (char[128]){}, .capacity = 128 }
+#define SMALL_BUFFER { .data = (char[128]) {}, .capacity = 128 }
+
+/* Define a step and its test, which other kernels run on request. */
+#define CONFINED(step, ending)							\
+	static int step(struct client *client);					\
+	TEST_IF(step##_are_confined, kernel_is("stock") || getenv("CGROUP_MB"))	\
+	{									\
+		check_confined(step, ending);					\
+	}									\
+	static int step(struct client *client)
 
 static int repeat(struct client *client, struct kshape_op op)
 {
@@ -29,7 +38,7 @@ static int set_large(struct client *client, uint32_t handle)
 	return kshape_set(client->store, handle, kshape_string("large"), client->large);
 }
 
-static int entries(struct client *client)
+CONFINED(entries, REFUSED)
 {
 	struct kshape_pair pairs[BATCH];
 	struct kshape_many many = kshape_pairs(KSHAPE_ROOT, pairs, BATCH);
@@ -41,14 +50,14 @@ static int entries(struct client *client)
 }
 
 /* One descriptor's handles do not fill a large cgroup. */
-static int handles(struct client *client)
+CONFINED(handles, REFUSED)
 {
 	int error = repeat(client, (struct kshape_op){ .flags = KSHAPE_F_HANDLES });
 
 	return error == -EMFILE ? kshape_reopen(client->store, 0, &client->store) : error;
 }
 
-static int containers(struct client *client)
+CONFINED(containers, REFUSED)
 {
 	uint32_t type = KSHAPE_MAP + client->step % (KSHAPE_WEAKSET - KSHAPE_MAP + 1);
 
@@ -56,7 +65,7 @@ static int containers(struct client *client)
 }
 
 /* Three names of 64 each, so that no shape runs out of transitions. */
-static int shapes(struct client *client)
+CONFINED(shapes, REFUSED)
 {
 	struct kshape_buffer object = SMALL_BUFFER;
 	uint32_t handle;
@@ -72,7 +81,7 @@ static int shapes(struct client *client)
 	return kshape_new_from(client->store, &object, &handle);
 }
 
-static int typed_arrays(struct client *client)
+CONFINED(typed_arrays, REFUSED)
 {
 	uint32_t handle;
 
@@ -80,7 +89,7 @@ static int typed_arrays(struct client *client)
 }
 
 /* The descriptor alone holds the array's pages. */
-static int mappings(struct client *client)
+CONFINED(mappings, REFUSED_OR_KILLED)
 {
 	struct kshape_op op = { .code = KSHAPE_OP_MMAP };
 
@@ -88,7 +97,7 @@ static int mappings(struct client *client)
 	       kshape_op(client->store, &op) ?: kshape_close_handle(client->store, op.handle);
 }
 
-static int prepared_paths(struct client *client)
+CONFINED(prepared_paths, REFUSED)
 {
 	struct kshape_buffer path = SMALL_BUFFER;
 
@@ -98,7 +107,7 @@ static int prepared_paths(struct client *client)
 						  .path_size = path.size });
 }
 
-static int released_paths(struct client *client)
+CONFINED(released_paths, NEVER_KILLED)
 {
 	struct kshape_buffer path = { .data = (char *)kshape_as_bytes(&client->large) };
 	uint32_t number;
@@ -112,7 +121,7 @@ static int released_paths(struct client *client)
 }
 
 /* Each is optimised, by a call. */
-static int functions(struct client *client)
+CONFINED(functions, REFUSED)
 {
 	static struct kshape_code *code;
 	struct kshape_query query = {};
@@ -126,7 +135,7 @@ static int functions(struct client *client)
 }
 
 /* A dump parks a cursor in the kernel, and holds a string that the store no longer has. */
-static int dumps(struct client *client)
+CONFINED(dumps, REFUSED_OR_KILLED)
 {
 	struct kshape_op op = { .code = KSHAPE_OP_DUMP };
 	char byte;
@@ -135,32 +144,32 @@ static int dumps(struct client *client)
 	       (int)read_some((int)op.result.bits, &byte, 1) - 1;
 }
 
-static int streams(struct client *client)
+CONFINED(streams, REFUSED_OR_KILLED)
 {
 	static const uint16_t codes[] = { KSHAPE_OP_DUMP, KSHAPE_OP_INSPECT, KSHAPE_OP_STREAM };
 
 	return perform(client, codes[client->step % ARRAY_SIZE(codes)]);
 }
 
-static int images(struct client *client)
+CONFINED(images, REFUSED_OR_KILLED)
 {
 	return (client->step ? 0 : set_large(client, KSHAPE_ROOT)) ?:
 	       perform(client, KSHAPE_OP_SAVE);
 }
 
-static int undelivered_drains(struct client *client)
+CONFINED(undelivered_drains, REFUSED)
 {
 	return set_large(client, KSHAPE_ROOT) ?: perform(client, KSHAPE_OP_DRAIN);
 }
 
 /* These may pass the quota. */
-static int empty_drains(struct client *client)
+CONFINED(empty_drains, REFUSED)
 {
 	return repeat(client, (struct kshape_op){ .code = KSHAPE_OP_DRAIN });
 }
 
 /* Each has a directory in debugfs. */
-static int stores(struct client *client)
+CONFINED(stores, REFUSED_OR_KILLED)
 {
 	int fd = open_device(O_RDWR);
 
@@ -168,12 +177,12 @@ static int stores(struct client *client)
 	return fd < 0 ? fd : call(fd, KSHAPE_IOC_CREATE, &(struct kshape_create){});
 }
 
-static int overwritten_strings(struct client *client)
+CONFINED(overwritten_strings, NEVER_REFUSED)
 {
 	return set_large(client, KSHAPE_ROOT);
 }
 
-static int dropped_cycles(struct client *client)
+CONFINED(dropped_cycles, NEVER_KILLED)
 {
 	uint32_t map;
 	int error = kshape_new(client->store, KSHAPE_MAP, &map);
@@ -184,28 +193,3 @@ static int dropped_cycles(struct client *client)
 		kshape_set(client->store, map, kshape_null(), kshape_container(KSHAPE_MAP, map));
 	return kshape_close_handle(client->store, map) ?: error;
 }
-
-/* Other kernels run these on request.  A checker's own memory would hide all else. */
-#define CONFINED(step, ending)								\
-	TEST_IF(step##_are_confined, kernel_is("stock") || getenv("CGROUP_MB"))		\
-	{										\
-		check_confined(step, ending);						\
-	}
-
-CONFINED(entries, REFUSED)
-CONFINED(handles, REFUSED)
-CONFINED(containers, REFUSED)
-CONFINED(shapes, REFUSED)
-CONFINED(typed_arrays, REFUSED)
-CONFINED(prepared_paths, REFUSED)
-CONFINED(functions, REFUSED)
-CONFINED(undelivered_drains, REFUSED)
-CONFINED(empty_drains, REFUSED)
-CONFINED(mappings, REFUSED_OR_KILLED)
-CONFINED(dumps, REFUSED_OR_KILLED)
-CONFINED(streams, REFUSED_OR_KILLED)
-CONFINED(images, REFUSED_OR_KILLED)
-CONFINED(stores, REFUSED_OR_KILLED)
-CONFINED(overwritten_strings, NEVER_REFUSED)
-CONFINED(dropped_cycles, NEVER_KILLED)
-CONFINED(released_paths, NEVER_KILLED)

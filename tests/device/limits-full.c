@@ -71,9 +71,10 @@ static void check_numbers_run_out(struct kshape_op op,
 FULL_SIZE_TEST(prepared_paths_count_up_to_their_limit)
 {
 	struct kshape_buffer *path = wire("0");
+	struct kshape_op op = { KSHAPE_OP_PREPARE, .path = ADDRESS(path->data) };
 
-	check_numbers_run_out((struct kshape_op){ KSHAPE_OP_PREPARE, .path = ADDRESS(path->data),
-						  .path_size = path->size }, kshape_release);
+	op.path_size = path->size;
+	check_numbers_run_out(op, kshape_release);
 }
 
 FULL_SIZE_TEST(functions_count_up_to_their_limit)

@@ -171,7 +171,7 @@ struct program_size {
 static struct kshape_buffer *program_of_size(struct program_size size)
 {
 	struct kshape_program header = { size.instructions, size.registers, size.constants, 0 };
-	uint32_t output = size.instructions - size.depth - 1;
+	uint32_t output = size.instructions - size.depth - 1, rest;
 	struct kshape_buffer *program = wire("");
 
 	kshape_buffer_append(program, &header, sizeof(header));
@@ -185,8 +185,8 @@ static struct kshape_buffer *program_of_size(struct program_size size)
 		kshape_buffer_append(program, &instruction, sizeof(instruction));
 	}
 	/* A long string has a head of five bytes, and each null is one. */
-	kshape_wire_put(program, kshape_bytes(map_zeros(size.bytes),
-					      size.bytes - program->size - 5 - (size.constants - 1)));
+	rest = size.bytes - program->size - 5 - (size.constants - 1);
+	kshape_wire_put(program, kshape_bytes(map_zeros(rest), rest));
 	for (uint32_t i = 1; i < size.constants; i++)
 		kshape_wire_put(program, kshape_null());
 	CHECK_EQ(program->size, size.bytes);

@@ -12,16 +12,14 @@ static const char *const texts[] = {
 	"x\n       9 forged row\n",
 	"\r\t\v\f\b",
 	"\033[2J\033]0;title\a",
-	"\233" "2J\302\233" "2J\302\205",		/* C1 controls, bare and as UTF-8 */
+	"\2332J\302\2332J\302\205",			/* C1 controls, bare and as UTF-8 */
 	"\342\200\256txt\342\201\246\342\200\250",	/* direction, and a line separator */
 	"/../stats",
 	"\377\300\257\355\240\200\342\200",		/* not UTF-8 */
 	"\" \"a\",\"b\\",
 	"%s%n%px",
-	/* Long enough to be cut, in the middle of a character. */
-	"\n\342\200\256\342\200\256\342\200\256\342\200\256\342\200\256\342\200\256\342\200\256"
-	"\n\342\200\256\342\200\256\342\200\256\342\200\256\342\200\256\342\200\256\342\200\256"
-	"\n\342\200\256\342\200\256\342\200\256\342\200\256\342\200\256\342\200\256\342\200\256",
+	/* Long enough to be cut inside a character, at 28 bytes and at 64. */
+	"\n..........................\342\200\256.................................\342\200\256",
 };
 
 /* The function reads the property @text, which is also its description. */

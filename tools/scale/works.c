@@ -10,7 +10,9 @@
 /* Room for the key of the operation at the same place in its batch. */
 static uint64_t long_keys[BATCH][2];
 
-static void for_each_element(struct job *job, struct kshape_op (*op_for)(uint32_t index))
+typedef struct kshape_op op_fn(uint32_t index);
+
+static void run_batches(struct job *job, op_fn *op_for)
 {
 	static struct kshape_op ops[BATCH];
 
@@ -91,7 +93,7 @@ static struct kshape_op push_record(uint32_t index)
 #define BATCHED(name, op_for, fills)				\
 	static void name(struct job *job)			\
 	{							\
-		for_each_element(job, op_for);			\
+		run_batches(job, op_for);			\
 		expect_size(job, KSHAPE_ROOT, (fills) ? job->size : 0);	\
 	}
 
