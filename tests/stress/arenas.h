@@ -10,6 +10,7 @@
 
 /* Members of the root, besides the arenas. */
 #define CLOCK		"clock"
+#define DUEL		"duel"
 #define HISTORY		"history"
 #define TALLY		"tally"
 

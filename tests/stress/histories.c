@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Threads and softirqs race on one key of a fresh container, and their histories are checked. */
-#include <pthread.h>
-#include <sched.h>
 #include <stdio.h>
 #include <sys/param.h>
 
@@ -18,9 +16,7 @@ static struct {
 	uint32_t handle;
 	int64_t base;
 	bool removes;		/* which soon makes an object a dictionary */
-	uint64_t seed;
 	struct kshape_mapping clock;
-	pthread_barrier_t start;
 } contest;
 
 static struct history histories[ACTORS];
@@ -49,8 +45,7 @@ static void perform(struct event *event)
 	struct kshape_op op = {
 		.code = codes[event->kind],
 		.handle = contest.handle,
-		.key = contest.type == KSHAPE_ARRAY ? kshape_int(SUBJECT_INDEX) :
-						      kshape_string(SUBJECT_NAME),
+		.key = subject_in(contest.type),
 		.value = may_miss ? ABSENT : datum_of(event->value),
 		.result = datum_of(event->expected),
 	};
@@ -107,41 +102,20 @@ static void act(struct history *history)
 	}
 }
 
-static void *run_actor(void *argument)
+static void run_actor(uint32_t actor)
 {
-	struct history *history = argument;
-	uint32_t actor = history - histories;
+	struct history *history = &histories[actor];
 	struct request request = {
 		.job = JOB_HISTORY,
 		.rounds = TICKS,
 		.base = contest.base,
 		.history = ADDRESS(history),
 	};
-	cpu_set_t cpus;
 
-	note("actor %u of a history", actor);
-	seed_random(contest.seed + actor);
-	CPU_ZERO(&cpus);
-	CPU_SET(actor % sysconf(_SC_NPROCESSORS_ONLN), &cpus);
-	CHECK_OK(sched_setaffinity(0, sizeof(cpus), &cpus));
-	pthread_barrier_wait(&contest.start);
 	if (actor < SOFTIRQS)
 		MUST(ask_kernel(&request));
 	else
 		act(history);
-	return NULL;
-}
-
-static void race_actors(void)
-{
-	pthread_t threads[ACTORS];
-
-	CHECK_OK(pthread_barrier_init(&contest.start, NULL, ACTORS));
-	for (uint32_t actor = 0; actor < ACTORS; actor++)
-		CHECK_OK(pthread_create(&threads[actor], NULL, run_actor, &histories[actor]));
-	for (uint32_t actor = 0; actor < ACTORS; actor++)
-		CHECK_OK(pthread_join(threads[actor], NULL));
-	CHECK_OK(pthread_barrier_destroy(&contest.start));
 }
 
 static void print_events(uint32_t actor, uint32_t stuck)
@@ -204,20 +178,18 @@ static void check_histories(void)
 /* Each type in turn, with numbers that are small, that fill a word, and that need a box. */
 ROLE(historian, 3, ONLY_LASTING | SPARED)
 {
-	static const uint32_t types[] = { KSHAPE_MAP, KSHAPE_OBJECT, KSHAPE_ARRAY };
 	static const int64_t bases[] = { 0, 0, 1LL << 40, 1LL << 62 };
 
 	if (!contest.clock.data)
 		MUST(kshape_array_map(session.store, at_member(CLOCK), KSHAPE_OPEN_WRITE,
 				      &contest.clock));
 	*(atomic_uint *)contest.clock.data = 0;
-	contest.type = types[session.step];
+	contest.type = keyed_type(session.step);
 	contest.base = bases[random_below(ARRAY_SIZE(bases))];
 	contest.removes = ONE_IN(2);
-	contest.seed = random_bits();
 	contest.handle = new_handle(session.store, contest.type);
 	MUST(kshape_set_at(session.store, at_member(HISTORY),
 			   kshape_container(contest.type, contest.handle)));
-	race_actors();
+	race_on_cpus(ACTORS, run_actor);
 	check_histories();
 }

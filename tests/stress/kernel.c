@@ -6,6 +6,8 @@
 
 #include "stress.h"
 
+#define DUEL_ROUNDS 500
+
 void load_module(const char *name)
 {
 	int fd = open(format("%s/%s.ko", getenv("KSHAPE_MODULES"), name), O_RDONLY);
@@ -56,6 +58,35 @@ ROLE(doomed_softirq_writer, 4, ONLY_DOOMED)
 ROLE(borrower, 8, 0)
 {
 	MUST(ask_kernel(&(struct request){ .job = JOB_BORROW, .rounds = 8 }));
+}
+
+/* In a busy store the workers lag so far behind that a missing grace period would not show. */
+ROLE(outlaster, 1, ONLY_LASTING)
+{
+	MUST(ask_kernel(&(struct request){ .job = JOB_OUTLAST, .rounds = 2 }));
+	usleep(random_below(500000));
+}
+
+static void fight(uint32_t lane __attribute__((unused)))
+{
+	struct request request = {
+		.job = JOB_DUEL,
+		.rounds = DUEL_ROUNDS,
+		.arena = session.step % QUEUE,
+	};
+
+	MUST(ask_kernel(&request));
+}
+
+/* With no system calls between their writes, two CPUs meet in the narrowest windows. */
+ROLE(duellist, 3 * QUEUE, ONLY_LASTING | SPARED | FAVOURED)
+{
+	uint32_t type = keyed_type(session.step), handle = new_handle(session.store, type);
+
+	MUST(kshape_set_at(session.store, at_member(DUEL), kshape_container(type, handle)));
+	race_on_cpus(2, fight);
+	CHECK_EQ(value_of(session.store, handle, subject_in(type)).bits, 2 * DUEL_ROUNDS);
+	usleep(random_below(200000));
 }
 
 /* It must finish however fast the others make garbage. */

@@ -38,7 +38,7 @@ mutant "without the grace period before a free" debug \
 	'KASAN: slab-use-after-free'
 mutant "without the lock of an object's slots" kcsan \
 	module/object/change.c kshape_update_slot '/lock_bh/d' \
-	'KCSAN: data-race.*kshape_update_slot'
+	'kernel.c.*subject_in.* not 1000|history of an object is not linearisable'
 mutant "without the optimised tier's guard on the shape" kcsan \
 	module/exec/fields.c offset_in 's/likely(shape == step->shapes\[0\])/shape/' \
 	'queries.c.*sound_rows is'

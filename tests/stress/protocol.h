@@ -16,6 +16,8 @@ enum job {
 	JOB_TRAFFIC,	/* in softirq: read and write the arenas, and add to the tally */
 	JOB_HISTORY,	/* in softirq: record operations on the subject */
 	JOB_BORROW,	/* keep what was read for a while, in a read section */
+	JOB_OUTLAST,	/* the same, having replaced it, in a store of its own */
+	JOB_DUEL,	/* add to the subject, and write a few keys of one arena, with no pause */
 	JOB_SETTLE,	/* kshape_store_settle() */
 	JOBS
 };
@@ -25,6 +27,7 @@ enum job {
  * @store: the store's name
  * @job: an &enum job
  * @rounds: how often to do it; in softirq, each is a tick of a timer on the caller's CPU
+ * @arena: that of %JOB_DUEL
  * @seed: for its choices
  * @base: for event_value()
  * @history: address of the &struct history that %JOB_HISTORY fills in
@@ -37,6 +40,7 @@ struct request {
 	char store[KSHAPE_NAME_MAX + 1];
 	__u32 job;
 	__u32 rounds;
+	__u64 arena;
 	__u64 seed;
 	__s64 base;
 	__u64 history;

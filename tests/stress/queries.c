@@ -57,7 +57,8 @@ ROLE(row_writer, 128, 0)
 	}
 }
 
-static uint32_t function_of(const char *source)
+/* As function_of(), on a store that may go at any time. */
+static uint32_t session_function(const char *source)
 {
 	struct kshape_code *code;
 	uint32_t function;
@@ -95,8 +96,8 @@ ROLE(querier, 16, 0)
 	struct kshape_datum result;
 
 	if (!session.step) {
-		constant.select = function_of("r => r.y - 3 * r.x");
-		is_sound_row = function_of("r => r.x >= 0 && r.y === 3 * r.x + 1");
+		constant.select = session_function("r => r.y - 3 * r.x");
+		is_sound_row = session_function("r => r.x >= 0 && r.y === 3 * r.x + 1");
 		check_count(at_member(ROWS), is_sound_row, 1);
 	}
 	MUST(kshape_function_optimise(session.store, is_sound_row));
@@ -118,8 +119,8 @@ ROLE(garbage_querier, 32, 0)
 	uint32_t results;
 
 	if (!session.step) {
-		pairs.select = function_of("r => ({row: r, pair: [r.x, r.y]})");
-		is_sound_pair = function_of("p => p.pair[1] === 3 * p.row.x + 1");
+		pairs.select = session_function("r => ({row: r, pair: [r.x, r.y]})");
+		is_sound_pair = session_function("p => p.pair[1] === 3 * p.row.x + 1");
 	}
 	MUST(kshape_query_collect(session.store, at_member(ROWS), &pairs, &results));
 	check_count(KSHAPE_HANDLE(results), is_sound_pair, 0);
@@ -154,7 +155,7 @@ ROLE(streamer, 16, 0)
 	int error;
 
 	if (!session.step)
-		entries.select = function_of("(value, key) => [key, value]");
+		entries.select = session_function("(value, key) => [key, value]");
 	error = kshape_query_stream(session.store, at_arena(walk.arena), &entries, &stream);
 	error = error ?: check_stream(&stream, &walk);
 	kshape_stream_close(&stream);

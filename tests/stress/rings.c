@@ -31,8 +31,7 @@ static struct kshape_datum follow(uint32_t handle, struct kshape_datum key)
 
 static struct kshape_datum new_node(struct kshape_store *store, uint32_t ring)
 {
-	static const uint32_t types[] = { KSHAPE_MAP, KSHAPE_ARRAY, KSHAPE_OBJECT };
-	uint32_t type = types[random_below(ARRAY_SIZE(types))], handle;
+	uint32_t type = keyed_type(random_bits()), handle;
 	struct kshape_datum node, proof;
 	struct text text;
 

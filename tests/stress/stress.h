@@ -13,7 +13,7 @@
 #include "protocol.h"
 
 #define DOOMED_NAME	"doomed"
-#define ROLES_MAX	40
+#define ROLES_MAX	64
 
 /* The role uses only that store. */
 #define ONLY_LASTING	(1U << 0)
@@ -106,6 +106,20 @@ void publish(struct kshape_store *store, const char *name, uint32_t type, uint32
 struct kshape_buffer *scratch(void);
 uint32_t random_slot(enum arena_id arena);
 uint32_t setting(const char *name, uint32_t otherwise);
+
+/* In turn, each type whose keys can have any value. */
+static inline uint32_t keyed_type(uint64_t turn)
+{
+	return (const uint32_t[]){ KSHAPE_MAP, KSHAPE_OBJECT, KSHAPE_ARRAY }[turn % 3];
+}
+
+static inline struct kshape_datum subject_in(uint32_t type)
+{
+	return type == KSHAPE_ARRAY ? kshape_int(SUBJECT_INDEX) : kshape_string(SUBJECT_NAME);
+}
+
+/* lanes.c */
+void race_on_cpus(uint32_t count, void (*run)(uint32_t lane));
 
 /* readers.c */
 void check_sound(enum arena_id arena, uint32_t slot, struct kshape_datum value);

@@ -50,8 +50,6 @@ void torture_history(struct run *run)
 	struct kshape_container *container = member(run, HISTORY);
 	struct history *history = &run->history;
 	u32 type = kshape_ref(container).type;
-	struct kshape_value key =
-		type == KSHAPE_ARRAY ? kshape_int(SUBJECT_INDEX) : kshape_text(SUBJECT_NAME);
 
 	for (int i = 0; i < EVENTS_PER_TICK && history->count < EVENTS_MAX; i++) {
 		struct event *event = &history->events[history->count];
@@ -60,7 +58,7 @@ void torture_history(struct run *run)
 		event->kind = choose_kind(run, type);
 		event->value = event_value(event->kind, run->request.base, roll(run));
 		event->call = atomic_inc_return(clock);
-		err = perform(event, container, key);
+		err = perform(event, container, subject_in(container));
 		event->done = atomic_inc_return(clock);
 		EXPECT(run, !err || is_refusal(err), "event %u gave %d\n", event->kind, err);
 		/* A refusal is left out: if it changed anything, the rest will not add up. */

@@ -42,33 +42,41 @@ static int run_in_softirq(struct run *run)
 	return err;
 }
 
+static int run_with_sites(struct run *run, int (*job)(struct run *run))
+{
+	struct text text;
+	int err;
+
+	run->anchor_site = kshape_site_create(run->store,
+					      to_value(key_of(OBJECT, ANCHOR_STEP, &text)));
+	if (IS_ERR(run->anchor_site))
+		return PTR_ERR(run->anchor_site);
+	run->keyed_site = kshape_site_create(run->store, kshape_absent());
+	err = PTR_ERR_OR_ZERO(run->keyed_site);
+	if (!err) {
+		err = job(run);
+		kshape_site_destroy(run->keyed_site);
+	}
+	kshape_site_destroy(run->anchor_site);
+	return err;
+}
+
 static int run_traffic(struct run *run)
 {
 	static const char *const names[] = { "packets", "bytes", "notes" };
-	struct text text;
 	int err;
 
 	run->counters = kshape_counters_create(run->store, names, ARRAY_SIZE(names));
 	if (IS_ERR(run->counters))
 		return PTR_ERR(run->counters);
-	run->anchor_site = kshape_site_create(run->store,
-					      to_value(key_of(OBJECT, ANCHOR_STEP, &text)));
-	err = PTR_ERR_OR_ZERO(run->anchor_site);
-	if (err)
-		goto destroy_counters;
-	run->keyed_site = kshape_site_create(run->store, kshape_absent());
-	err = PTR_ERR_OR_ZERO(run->keyed_site);
-	if (err)
-		goto destroy_anchor_site;
-
-	err = run_in_softirq(run);
-
-	kshape_site_destroy(run->keyed_site);
-destroy_anchor_site:
-	kshape_site_destroy(run->anchor_site);
-destroy_counters:
+	err = run_with_sites(run, run_in_softirq);
 	kshape_counters_destroy(run->counters);
 	return err;
+}
+
+static int run_duel(struct run *run)
+{
+	return run_with_sites(run, torture_duel);
 }
 
 static int run_history(struct run *run)
@@ -103,6 +111,8 @@ static int (*const jobs[JOBS])(struct run *run) = {
 	[JOB_TRAFFIC] = run_traffic,
 	[JOB_HISTORY] = run_history,
 	[JOB_BORROW] = run_borrow,
+	[JOB_OUTLAST] = torture_outlast,
+	[JOB_DUEL] = run_duel,
 	[JOB_SETTLE] = run_settle,
 };
 
@@ -112,7 +122,8 @@ static int serve(struct run *run, struct request __user *request)
 
 	if (copy_from_user(&run->request, request, sizeof(*request)))
 		return -EFAULT;
-	if (run->request.job >= JOBS || !run->request.rounds || run->request.store[KSHAPE_NAME_MAX])
+	if (run->request.job >= JOBS || !run->request.rounds || run->request.arena >= ARENAS ||
+	    run->request.store[KSHAPE_NAME_MAX])
 		return -EINVAL;
 	run->store = kshape_store_open(run->request.store);
 	if (IS_ERR(run->store))

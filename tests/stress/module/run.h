@@ -27,6 +27,11 @@ struct run {
 void torture_traffic(struct run *run);
 void torture_borrow(struct run *run);
 void torture_history(struct run *run);
+void torture_read_slot(struct run *run, enum arena_id arena, u32 slot);
+
+/* Whole jobs.  They may sleep. */
+int torture_duel(struct run *run);
+int torture_outlast(struct run *run);
 
 static inline u64 roll(struct run *run)
 {
@@ -43,6 +48,12 @@ static inline struct kshape_container *member(struct run *run, const char *name)
 {
 	return kshape_to_container(kshape_get(kshape_to_container(kshape_root(run->store)),
 					      kshape_text(name)));
+}
+
+static inline struct kshape_value subject_in(struct kshape_container *container)
+{
+	return kshape_ref(container).type == KSHAPE_ARRAY ? kshape_int(SUBJECT_INDEX) :
+							    kshape_text(SUBJECT_NAME);
 }
 
 static inline struct kshape_datum to_datum(struct kshape_value value)

@@ -40,7 +40,7 @@ static struct kshape_value get_inline(struct run *run, enum arena_id arena, u32 
 	return kshape_site_get_key(run->keyed_site, container, key);
 }
 
-static void read_slot(struct run *run, enum arena_id arena, u32 slot)
+void torture_read_slot(struct run *run, enum arena_id arena, u32 slot)
 {
 	struct kshape_container *container = member(run, arenas[arena].name);
 	struct text text;
@@ -94,8 +94,8 @@ void torture_traffic(struct run *run)
 {
 	enum arena_id arena = roll_below(run, ARENAS);
 
-	read_slot(run, OBJECT, ANCHOR_STEP);
-	read_slot(run, arena, roll_below(run, arenas[arena].slots));
+	torture_read_slot(run, OBJECT, ANCHOR_STEP);
+	torture_read_slot(run, arena, roll_below(run, arenas[arena].slots));
 	if (arenas[arena].type != KSHAPE_ARRAY)
 		write_slot(run, arena, roll_below(run, arenas[arena].slots));
 	add_to_tally(run);

@@ -13,7 +13,7 @@ kernels=(
 	"stock	debian	6.12	x86_64"
 	"lts	debian	6.1	x86_64"
 	"debug	source	6.12	x86_64	acpi=noirq kasan_multi_shot"
-	"kcsan	source	6.12	x86_64	acpi=noirq kcsan.skip_watch=1000"
+	"kcsan	source	6.12	x86_64	acpi=noirq kcsan.skip_watch=300"
 	"uml	source	6.12	um"
 	"arm64	headers	6.12	arm64"
 	"local	local	-	x86_64"
