@@ -134,8 +134,8 @@ static int start_to_watch(struct scene *scene)
 	return count < 0 ? (int)count : 0;
 }
 
-#define COMMAND(name_, traits_, command_, adjust_) \
-	{ .name = (name_), .traits = (traits_), .command = KSHAPE_IOC_##command_, .adjust = (adjust_) }
+#define COMMAND(name_, traits_, ioctl, make) \
+	{ .name = (name_), .traits = (traits_), .command = KSHAPE_IOC_##ioctl, .adjust = (make) }
 
 const struct scenario commands[] = {
 	COMMAND("create", ONCE, CREATE, on_a_spare),

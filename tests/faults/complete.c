@@ -37,7 +37,7 @@ static void check_header(const char *path)
 			if (!has_operation(strtoul(number, NULL, 0)))
 				fail(HERE, "KSHAPE_OP_%s has no scenario", name);
 			operations_seen++;
-		} else if (sscanf(line, "#define KSHAPE_IOC_%63s _IO%*[^,], %7s", name, number) == 2) {
+		} else if (sscanf(line, "#define KSHAPE_IOC_%63s %*s %7s", name, number) == 2) {
 			if (!has_command(strtoul(number, NULL, 0)))
 				fail(HERE, "KSHAPE_IOC_%s has no scenario", name);
 			commands_seen++;

@@ -295,10 +295,10 @@ STATE(map_of_records, ROWS)
 STATE(graph, FORM)
 {
 	struct kshape_store *store = scene->store;
+	const char *text = format("{text: x%0300d, deep: [[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]}", 0);
 	uint32_t ring = handle_of(scene, "[1]");
 
-	start_with(scene, wire(format("{text: x%0300d, deep: [[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]}", 0)),
-		   kshape_string("deep"), ABSENT);
+	start_with(scene, wire(text), kshape_string("deep"), ABSENT);
 	CHECK_OK(kshape_set_at(store, AT("a"), kshape_container(KSHAPE_ARRAY, ring)));
 	CHECK_OK(kshape_set_at(store, AT("b"), kshape_container(KSHAPE_ARRAY, ring)));
 	CHECK_OK(kshape_push(store, ring, kshape_container(KSHAPE_ARRAY, ring)));

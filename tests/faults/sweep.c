@@ -14,6 +14,8 @@
 #define HALF_ROOM	(32 * KIB)
 #define HANG_SECONDS	240
 #define SAMPLED_POINTS	3
+/* The two objects of a link keep the ids that they were given for it. */
+#define NEW_IDS_BYTES	18
 
 /*
  * The kernel recovers from many single failures, as kvmalloc() does, so memory also runs out for
@@ -31,7 +33,6 @@ static const char *const way_names[] = { "once", "for good", "unmapped", "read-o
 
 struct outcome {
 	struct kshape_buffer *contents, *results;
-	struct kshape_stat stat;
 	uint32_t done;
 };
 
@@ -41,7 +42,8 @@ struct run {
 	struct kshape_store *store;
 	char *bad_page;
 	uint64_t empty_bytes;
-	struct outcome before, after;
+	struct kshape_buffer *before;	/* the contents */
+	struct outcome after;		/* with no fault */
 
 	struct scene scene;		/* its store is NULL when none is set */
 	struct kshape_stat stat;	/* when it was set */
@@ -89,8 +91,9 @@ static void strike_scene(struct run *run)
 /* Also strikes the scene. */
 static struct outcome take_outcome(struct run *run)
 {
-	struct outcome outcome = { .stat = settled(run->store) };
+	struct outcome outcome;
 
+	settled(run->store);
 	outcome.results = results_of(&run->scene, run->scenario);
 	outcome.contents = contents_of(&run->scene);
 	outcome.done = run->scene.done ? *run->scene.done : 0;
@@ -122,14 +125,16 @@ static bool check_unchanged(struct run *run)
 {
 	struct kshape_stat now = settled(run->store);
 
-	CHECK_WIRE(contents_of(&run->scene), run->before.contents);
+	CHECK_WIRE(contents_of(&run->scene), run->before);
 	CHECK_EQ(now.maps, run->stat.maps);
 	CHECK_EQ(now.sets, run->stat.sets);
 	CHECK_EQ(now.arrays, run->stat.arrays);
 	CHECK_EQ(now.objects, run->stat.objects);
-	CHECK_EQ(now.shapes, run->stat.shapes);
-	if (now.bytes != run->stat.bytes)
-		printf("# BYTES %s %+lld (success %+lld)\n", run->scenario->name, now.bytes - run->stat.bytes, run->after.stat.bytes - run->before.stat.bytes);
+	/* A drain first makes an object a dictionary, and that stays. */
+	if (run->scenario->code != KSHAPE_OP_DRAIN || now.shapes >= run->stat.shapes) {
+		CHECK_EQ(now.shapes, run->stat.shapes);
+		CHECK_RANGE(now.bytes - run->stat.bytes, 0, NEW_IDS_BYTES);
+	}
 	memcpy(run->scene.argument, run->request, request_size(&run->scene));
 	return now.bytes == run->stat.bytes;
 }
@@ -186,7 +191,9 @@ static bool fail_at(struct run *run, enum way way, unsigned int point)
 		error = act(&run->scene, run->scenario);
 		reached = stop_failing();
 	} else {
-		CHECK_OK(mprotect(run->bad_page, HALF_ROOM, way == UNMAPPED ? PROT_NONE : PROT_READ));
+		int rights = way == UNMAPPED ? PROT_NONE : PROT_READ;
+
+		CHECK_OK(mprotect(run->bad_page, HALF_ROOM, rights));
 		error = act(&run->scene, run->scenario);
 		CHECK_OK(mprotect(run->bad_page, HALF_ROOM, PROT_READ | PROT_WRITE));
 		reached = error != run->scenario->error || is_short(run);
@@ -205,8 +212,7 @@ static void rehearse(struct run *run)
 	run->bad_page = memset(map_zeros(2 * HALF_ROOM), 0, 2 * HALF_ROOM) + HALF_ROOM;
 	run->empty_bytes = bytes_when_emptied(run);
 	set_scene(run, HALF_ROOM);
-	run->before.stat = run->stat;
-	run->before.contents = contents_of(&run->scene);
+	run->before = contents_of(&run->scene);
 	CHECK_EQ(act(&run->scene, run->scenario), run->scenario->error);
 	run->after = take_outcome(run);
 }
@@ -257,7 +263,8 @@ void sweep(const struct state *state, const char *name)
 	const char *every = getenv("EVERY"), *seed = getenv("SEED");
 	unsigned int suitable = 0, failed = 0;
 
-	tally = mmap(NULL, sizeof(*tally), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	tally = mmap(NULL, sizeof(*tally), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
+		     -1, 0);
 	CHECK(tally != MAP_FAILED);
 	seed_random(strtoull(seed ?: "", NULL, 10));
 	for (; *name; name++)

@@ -33,8 +33,9 @@ static void attach(struct client *client, unsigned long command, void *argument)
 
 static void create_store(void)
 {
-	struct kshape_create create = { .max_bytes = pick_quota(), .root_type = KSHAPE_MAP + pick(4) };
+	struct kshape_create create = { .max_bytes = pick_quota() };
 
+	create.root_type = KSHAPE_MAP + pick(4);
 	if (create.root_type == KSHAPE_MAP && one_in(3)) {
 		create.max_entries = pick_count();
 		create.ttl_ns = (uint64_t)pick(2) << 12 * pick(4);
@@ -72,7 +73,8 @@ static void manage(void)
 			kshape_destroy(STORE_NAME);
 		break;
 	case 2:
-		request(fd, _IOC(pick(4), KSHAPE_IOC_MAGIC, pick(14), pick(256)), output_room(2, 256));
+		request(fd, _IOC(pick(4), KSHAPE_IOC_MAGIC, pick(14), pick(256)),
+			output_room(2, 256));
 		break;
 	case 3:
 		read_some(fd, output_room(0, 8), 8);
@@ -84,6 +86,22 @@ static void manage(void)
 		settings.max_bytes = one_in(2) ? pick_quota() : stat.bytes + 8 * pick(256);
 		request(fd, KSHAPE_IOC_CONFIGURE, &settings);
 	}
+}
+
+/* A cursor is the caller's data, so it may be another container's, or forged. */
+static struct kshape_cursor pick_cursor(void)
+{
+	struct kshape_cursor cursor = world.cursor;
+
+	if (one_in(2))
+		cursor = (struct kshape_cursor){ .flags = pick(16) & ~KSHAPE_CURSOR_DONE };
+	if (one_in(8))
+		cursor.next = pick_integer();
+	if (one_in(8))
+		cursor.end = pick_integer();
+	if (one_in(8))
+		cursor.hint = pick_integer();
+	return cursor;
 }
 
 static void transfer_pairs(void)
@@ -99,17 +117,8 @@ static void transfer_pairs(void)
 	many.flags = command != KSHAPE_IOC_SET_MANY && one_in(4);
 	many.buffer_size = one_in(4) ? pick(64) : 6 * KIB;
 	many.buffer = ADDRESS(output_room(0, 0)) - many.buffer_size;
-	if (command == KSHAPE_IOC_READ) {
-		many.cursor = world.cursor;
-		if (one_in(2))
-			many.cursor = (struct kshape_cursor){ .flags = pick(16) & ~KSHAPE_CURSOR_DONE };
-		if (one_in(8))
-			many.cursor.next = pick_integer();
-		if (one_in(8))
-			many.cursor.end = pick_integer();
-		if (one_in(8))
-			many.cursor.hint = pick_integer();
-	}
+	if (command == KSHAPE_IOC_READ)
+		many.cursor = pick_cursor();
 	for (uint32_t i = 0; i < count && command != KSHAPE_IOC_READ; i++) {
 		pairs[i].key = pick_key(handle);
 		pairs[i].value = one_in(8) ? pick_value() : pick_scalar();

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Turning a step's bytes into choices.  The sets are small, so that keys meet again. */
+#include <float.h>
 #include <math.h>
 #include <sys/param.h>
 
@@ -106,8 +107,8 @@ struct kshape_datum pick_name(void)
 struct kshape_datum pick_scalar(void)
 {
 	static const double doubles[] = {
-		0.5, -0.0, 2, -1.5, 1e300, 5e-324, 0x1p63, 0x1p64, -0x1p63, 0x1p31, 3.5e38, 255.5,
-		NAN, -NAN, INFINITY, -INFINITY,
+		0.5, -0.0, 2, -1.5, 1e300, DBL_TRUE_MIN, 0x1p63, 0x1p64, -0x1p63, 0x1p31, 3.5e38,
+		255.5, NAN, -NAN, INFINITY, -INFINITY,
 	};
 	struct kshape_datum any_double = { .type = KSHAPE_DOUBLE };
 

@@ -27,7 +27,8 @@ void start_guide(void)
 	prepare_injection();
 	CHECK(kcov >= 0);
 	CHECK_OK(ioctl(kcov, KCOV_INIT_TRACE, (unsigned long)TRACE_WORDS));
-	trace = mmap(NULL, TRACE_WORDS * sizeof(*trace), PROT_READ | PROT_WRITE, MAP_SHARED, kcov, 0);
+	trace = mmap(NULL, TRACE_WORDS * sizeof(*trace), PROT_READ | PROT_WRITE, MAP_SHARED,
+		     kcov, 0);
 	CHECK(trace != MAP_FAILED);
 	CHECK_OK(ioctl(kcov, KCOV_ENABLE, KCOV_TRACE_PC));
 	log_fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK);

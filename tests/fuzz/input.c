@@ -109,8 +109,11 @@ void read_input(const char *path, struct input *input)
 		struct step *step = &input->steps[input->count++];
 
 		step->size = MIN(strlen(word) / 2, STEP_BYTES);
-		for (size_t i = 0; i < step->size; i++)
-			step->bytes[i] = strtoul((char[]){ word[2 * i], word[2 * i + 1], 0 }, NULL, 16);
+		for (size_t i = 0; i < step->size; i++) {
+			char digits[] = { word[2 * i], word[2 * i + 1], '\0' };
+
+			step->bytes[i] = strtoul(digits, NULL, 16);
+		}
 		free(word);
 	}
 	fclose(file);

@@ -21,6 +21,7 @@
 #define QUERY		(1 << 22)
 #define ON_FUNCTION	(1 << 23)
 #define OPENS		(1 << 24)
+#define REMOVES		(1 << 25)
 
 #define BATCH_MAX	6
 #define VALUES_MAX	8
@@ -41,7 +42,7 @@ static const struct operation {
 	OP(SET_PROTOTYPE, 3, OBJECTS),		OP(PREPARE, 2, 0),
 	OP(NEW_ARRAY, 3, END),			OP(ARRAY_FROM, 1, ANY),
 	OP(KIND, 1, ARRAYS),			OP(SET_LENGTH, 2, ARRAYS | END),
-	OP(POP, 2, ARRAYS),			OP(SHIFT, 2, ARRAYS),
+	OP(POP, 2, ARRAYS | REMOVES),		OP(SHIFT, 2, ARRAYS | REMOVES),
 	OP(SPLICE, 4, ARRAYS | START | END | VALUES | HANDLES),
 	OP(SLICE, 2, ARRAYS | START | END),	OP(CONCAT, 2, ARRAYS),
 	OP(FILL, 2, ARRAYS | VALUE | START | END),
@@ -55,7 +56,7 @@ static const struct operation {
 	OP(COUNT, 3, ANY | QUERY),		OP(MIN, 1, ANY | QUERY),
 	OP(MAX, 1, ANY | QUERY),		OP(ADD, 3, KEYED | KEY),
 	OP(SET_IF, 3, KEYED | KEY | VALUE),	OP(EXCHANGE, 3, KEYED | KEY | VALUE),
-	OP(TAKE_OLDEST, 3, ANY),		OP(MOVE_TO_END, 3, MAPS | SETS | KEY),
+	OP(TAKE_OLDEST, 3, ANY | REMOVES),	OP(MOVE_TO_END, 3, MAPS | SETS | KEY),
 	OP(DRAIN, 4, ANY),			OP(DELIVERED, 2, ANY),
 	OP(NEW_CACHE, 3, START | END),		OP(SAVE, 1, OPENS),
 	OP(RESTORE, 4, 0),
@@ -294,9 +295,10 @@ void operate(void)
 static void run_batch(const struct kshape_array_op *given, uint32_t count)
 {
 	struct kshape_array_op *ops = output_room(2, count * sizeof(*ops));
-	struct kshape_batch batch = { .ops = ADDRESS(ops), .op_size = sizeof(*ops), .count = count };
+	struct kshape_batch batch = { .ops = ADDRESS(ops), .op_size = sizeof(*ops) };
 	int error;
 
+	batch.count = count;
 	memcpy(ops, given, count * sizeof(*ops));
 	error = request(world.client->fd, KSHAPE_IOC_BATCH, &batch);
 	CHECK(error ? batch.done < count || !count : batch.done == count);
@@ -321,8 +323,7 @@ void operate_repeatedly(void)
 {
 	static struct kshape_array_op given[KIB + 1];
 	const struct operation *operation = pick_operation();
-	bool is_cheap = operation->takes & (KEY | VALUE) || operation->code == KSHAPE_OP_POP ||
-			operation->code == KSHAPE_OP_SHIFT || operation->code == KSHAPE_OP_TAKE_OLDEST;
+	bool is_cheap = operation->takes & (KEY | VALUE | REMOVES);
 	uint32_t count = pick_count(), stride = one_in(4) ? pick_count() : 1;
 	struct kshape_datum key;
 
