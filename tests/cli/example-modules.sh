@@ -10,32 +10,43 @@
 readonly first=65001 second=65002 third=65003
 readonly UDP=17 TCP=6 UDP_HEADERS=28
 
-# datagrams PORT LENGTH...: a socket on loopback sends itself these, and then an empty one,
-# and prints the lengths that came. It does so again while $scratch/more exists.
+# on_loopback PROGRAM ARGUMENT...: perl, whose Socket module takes a second to load when emulated.
+on_loopback() {
+	perl -e '
+		my ($INET, $STREAM, $DGRAM) = (2, 1, 2);
+		sub bound {
+			my ($type, $port) = @_;
+			socket my $socket, $INET, $type, 0 or die $!;
+			bind $socket, pack "S n C4 x8", $INET, $port, 127, 0, 0, 1 or die $!;
+			$socket
+		}
+	' -e "$@"
+}
+
+# datagrams PORT LENGTH...: a socket sends itself these, and then an empty one, and prints
+# the lengths that came. It does so again while $scratch/more exists.
 datagrams() {
-	perl -MSocket -e '
+	# shellcheck disable=SC2016
+	on_loopback '
 		my ($more, $port, @lengths) = @ARGV;
-		my $self = pack_sockaddr_in $port, INADDR_LOOPBACK;
-		socket my $socket, AF_INET, SOCK_DGRAM, 0 or die $!;
-		bind $socket, $self or die $!;
+		my $socket = bound $DGRAM, $port;
+		connect $socket, getsockname $socket or die $!;
 		$| = 1;
 		do {
 			my @came;
-			defined send $socket, "x" x $_, 0, $self or die $! for @lengths, 0;
+			defined send $socket, "x" x $_, 0 or die $! for @lengths, 0;
 			while (my $length = sysread $socket, my $data, 65536) { push @came, $length }
 			print "@came\n";
+			select undef, undef, undef, 0.005;
 		} while -e $more;
 	' "$scratch/more" "$@"
 }
 
-# stream FROM TO LENGTH: connect two ports on loopback, and send that many bytes.
+# stream FROM TO LENGTH: connect two ports, and send that many bytes.
 stream() {
-	perl -MSocket -e '
-		my ($client, $server) = map {
-			socket my $socket, AF_INET, SOCK_STREAM, 0 or die $!;
-			bind $socket, pack_sockaddr_in $_, INADDR_LOOPBACK or die $!;
-			$socket
-		} @ARGV[0, 1];
+	# shellcheck disable=SC2016
+	on_loopback '
+		my ($client, $server) = map { bound $STREAM, $_ } @ARGV[0, 1];
 		listen $server, 1 and connect $client, getsockname $server or die $!;
 		accept my $peer, $server or die $!;
 		syswrite $client, "x" x $ARGV[2] and close $client or die $!;
@@ -51,12 +62,12 @@ flow() {
 
 # total KEY: the packets and bytes in all the drained records whose key holds that text.
 total() {
-	grep -F "$1" "$scratch/drained" | sed -E 's/.*"packets":([0-9]+),"bytes":/\1 /' |
-		awk '{ packets += $1; bytes += $2 } END { print packets + 0, bytes + 0 }'
+	awk -F: -v key="$1" 'index($0, key) { packets += $3; bytes += $4 }
+		END { print packets + 0, bytes + 0 }' "$scratch/drained"
 }
 
 refused() {
-	kshapectl stat flows | awk '$1 == "refused" { print $2 }'
+	[[ $(kshapectl stat flows) =~ refused\ +([0-9]+) ]] && echo "${BASH_REMATCH[1]}"
 }
 
 check "flow-counter loads" insmod "$KSHAPE_MODULES/flow-counter.ko"
@@ -68,8 +79,9 @@ datagrams $second 7 >"$scratch/second" &
 senders+=($!)
 # Both go on sending until each has been in several drains.
 for ((drains = 0, shared = 0; shared < 5 && drains < 500; drains++)); do
-	kshapectl drain flows --lines | tee -a "$scratch/drained" >"$scratch/latest"
-	(($(wc -l <"$scratch/latest") < 2)) || ((++shared))
+	mapfile -t latest < <(kshapectl drain flows --lines)
+	printf '%s\n' "${latest[@]}" >>"$scratch/drained"
+	((${#latest[@]} < 2)) || ((++shared))
 done
 rm "$scratch/more"
 wait "${senders[@]}"
@@ -79,10 +91,12 @@ check "a connection carries data" stream $third $first 10000
 kshapectl drain flows --lines >>"$scratch/drained"
 rounds=$(wc -l <"$scratch/first")
 check_equal "the drains add up to what one flow sent" \
-	"$((3 * rounds)) $(((1500 + 3 * UDP_HEADERS) * rounds))" "$(total "$(flow $first $first $UDP)")"
+	"$((3 * rounds)) $(((1500 + 3 * UDP_HEADERS) * rounds))" \
+	"$(total "$(flow $first $first $UDP)")"
 rounds=$(wc -l <"$scratch/second")
 check_equal "and to what the other sent" \
-	"$((2 * rounds)) $(((7 + 2 * UDP_HEADERS) * rounds))" "$(total "$(flow $second $second $UDP)")"
+	"$((2 * rounds)) $(((7 + 2 * UDP_HEADERS) * rounds))" \
+	"$(total "$(flow $second $second $UDP)")"
 read -r _ out < <(total "$(flow $third $first $TCP)")
 read -r _ back < <(total "$(flow $first $third $TCP)")
 check "each direction of TCP is a flow" test $((out > 10000 && back > 0 && back < 10000)) = 1

@@ -9,7 +9,7 @@
 #include "threads.h"
 
 #define RIVALS		3
-#define RIVAL_ROUNDS	300
+#define RIVAL_ROUNDS	scaled(1000)
 
 /* Those that have values of their own, unlike a Set. */
 static const u32 keyed_types[] = { KSHAPE_MAP, KSHAPE_OBJECT, KSHAPE_ARRAY };

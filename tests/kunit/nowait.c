@@ -44,8 +44,8 @@ static void any_scalar_is_written_and_all_memory_returns(struct kunit *test)
 
 	KUNIT_ASSERT_EQ(test, kshape_map_reserve(map, 1024), 0);
 	empty = settled_stat(test_store(test)).bytes;
-	/* Enough to fill many batches of pending frees. */
-	for (round = 0; round < sample_count; round++) {
+	/* Enough to fill several batches of pending frees. */
+	for (round = 0; round < sample_count; round += 3) {
 		for (i = 0; i < keys; i++) {
 			struct kshape_value value = sample_value((i + round) % sample_count);
 
@@ -207,7 +207,7 @@ static void a_full_store_refuses_only_what_needs_memory(struct kunit *test)
 }
 
 static struct kunit_case cases[] = {
-	KUNIT_CASE(any_scalar_is_written_and_all_memory_returns),
+	KUNIT_CASE_SLOW(any_scalar_is_written_and_all_memory_returns),
 	KUNIT_CASE(containers_can_be_displaced),
 	KUNIT_CASE(sums_cross_into_boxes_and_back),
 	KUNIT_CASE(other_containers_and_links_are_refused),

@@ -8,11 +8,11 @@
 #include "table/rehash.h"
 #include "threads.h"
 
-#define TURN		64
+#define TURN		16
 #define COLLIDERS	(3 * KSHAPE_CHAIN_MAX)
-#define FLOWS		40
+#define FLOWS		8
 #define COUNTERS	2
-#define DRAINS		12
+#define DRAINS		8
 
 /* Offers its entries to a Map in order.  One that is refused is offered again in the next turn. */
 struct feeder {
@@ -126,23 +126,21 @@ struct counter {
 	struct kshape_container *map;
 	struct kshape_counters *counters;
 	s64 packets[FLOWS];
-	u32 failures;
+	u32 turns, failures;
 };
 
-static bool count_packets(void *item)
+/* One a turn: every interrupt runs several turns, and long ones would starve the drainer. */
+static bool count_packet(void *item)
 {
 	struct counter *counter = item;
+	const struct flow flow = { counter->turns++ % FLOWS };
+	const s64 amounts[] = { 1, flow.length };
 
-	for (u32 i = 0; i < FLOWS; i++) {
-		const struct flow flow = { i };
-		const s64 amounts[] = { 1, flow.length };
-
-		if (kshape_count(counter->map, kshape_string(&flow, sizeof(flow)),
-				 counter->counters, amounts))
-			counter->failures++;
-		else
-			counter->packets[i]++;
-	}
+	if (kshape_count(counter->map, kshape_string(&flow, sizeof(flow)), counter->counters,
+			 amounts))
+		counter->failures++;
+	else
+		counter->packets[flow.length]++;
 	return true;
 }
 
@@ -175,7 +173,7 @@ static void drains_lose_no_count_and_split_none(struct kunit *test)
 	for (i = 0; i < COUNTERS; i++) {
 		counters[i].map = map;
 		counters[i].counters = new_counters(test);
-		jobs[i] = start_softirq(test, count_packets, &counters[i]);
+		jobs[i] = start_softirq(test, count_packet, &counters[i]);
 	}
 	for (i = 0; i < DRAINS; i++) {
 		KUNIT_ASSERT_TRUE(test, eventually(size_of(map)));

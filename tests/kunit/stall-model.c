@@ -91,8 +91,9 @@ static void append(struct stall *stall)
 	int err = ATOMICALLY(kshape_set_nowait(model->container, model->keys[key], value));
 
 	/* Until the hash has changed, no chain may get longer. */
-	MODEL_ASSERT(model, err == want ||
-			    (err == -ENOBUFS && stall->cause == KSHAPE_REHASH_GUARD));
+	if (err == -ENOBUFS && stall->cause == KSHAPE_REHASH_GUARD)
+		return;
+	MODEL_ASSERT(model, err == want);
 	if (!err)
 		stall->appends += model_note(model, key, value);
 }
