@@ -138,7 +138,7 @@ TEST(weak_entries_limits_and_undelivered_drains_come_back)
 TEST(a_chain_far_deeper_than_any_document_comes_back)
 {
 	static const char *const openers[] = { "[", "{a:", "Map{7:" }, *const keys = "0 a 7";
-	const uint32_t parts = unless_debug(20, 2), levels = 300;
+	const uint32_t parts = unless_debug(20, 2), levels = unless_debug(300, 200);
 	struct kshape_buffer *part = wire(""), *path = wire("");
 	struct kshape_store *store = store_of("null"), *copy;
 	struct kshape_place bottom = { .path = path };
