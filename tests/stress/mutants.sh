@@ -48,5 +48,8 @@ mutant "without the comparison in a compare and set" kcsan \
 mutant "without the wake-up of watchers" kcsan \
 	module/core/attention.c kshape_wake_watchers '/wake_up/d' \
 	'stack of .* (rally|watcher)'
+mutant "without the release that publishes a value" kcsan \
+	module/core/word.h kshape_word_replace 's/smp_store_release(slot, word)/*slot = word/' \
+	'KCSAN: data-race'
 
 done_testing
