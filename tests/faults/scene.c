@@ -120,13 +120,14 @@ static int read_stream(int fd)
 	return count == -EDOM ? call(fd, KSHAPE_IOC_FAULT, &fault) ?: -EDOM : (int)count;
 }
 
-static int map_stream(int fd)
+static int map_stream(struct scene *scene, int fd)
 {
 	void *pages = mmap(NULL, 1, PROT_READ, MAP_SHARED, fd, 0);
 
 	if (pages == MAP_FAILED)
 		return -errno;
-	return munmap(pages, 1) ? -errno : 0;
+	scene->mapping = pages;
+	return 0;
 }
 
 int act(struct scene *scene, const struct scenario *scenario)
@@ -140,7 +141,7 @@ int act(struct scene *scene, const struct scenario *scenario)
 	if (error || scenario->stream == UNREAD)
 		return error;
 	fd = (int)scene->results->bits;
-	error = scenario->stream == MAPPED ? map_stream(fd) : read_stream(fd);
+	error = scenario->stream == MAPPED ? map_stream(scene, fd) : read_stream(fd);
 	CHECK_OK(close(fd));
 	return error;
 }

@@ -32,12 +32,14 @@ struct scene {
 	const struct kshape_buffer *path;
 	struct kshape_datum keys[NEW + 1];
 	bool has_lifetimes;		/* so no two images of it are the same */
+	struct kshape_stat stat;	/* once it is set */
 
 	char *room;			/* for the request, and all that the kernel writes */
 	int fd;
 	unsigned long command;
 	void *argument;
 	int spare_fd;			/* a descriptor with no store */
+	void *mapping;			/* kept, since munmap() can fail too */
 	struct kshape_datum *results;
 	size_t result_stride;
 	uint32_t *count, *done;		/* of a request that may be done in part */

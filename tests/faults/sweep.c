@@ -7,6 +7,7 @@
  */
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 #include "inject.h"
 #include "scene.h"
@@ -14,8 +15,6 @@
 #define HALF_ROOM	(32 * KIB)
 #define HANG_SECONDS	240
 #define SAMPLED_POINTS	3
-/* The two objects of a link keep the ids that they were given for it. */
-#define NEW_IDS_BYTES	18
 
 /*
  * The kernel recovers from many single failures, as kvmalloc() does, so memory also runs out for
@@ -33,6 +32,7 @@ static const char *const way_names[] = { "once", "for good", "unmapped", "read-o
 
 struct outcome {
 	struct kshape_buffer *contents, *results;
+	uint64_t bytes;
 	uint32_t done;
 };
 
@@ -46,7 +46,6 @@ struct run {
 	struct outcome after;		/* with no fault */
 
 	struct scene scene;		/* its store is NULL when none is set */
-	struct kshape_stat stat;	/* when it was set */
 	char request[HALF_ROOM];	/* before the kernel wrote to it */
 };
 
@@ -68,7 +67,7 @@ static void set_scene(struct run *run, size_t good_bytes)
 	run->state->build(scene);
 	make_request(scene, run->scenario);
 	memcpy(run->request, scene->argument, request_size(scene));
-	run->stat = settled(run->store);
+	scene->stat = settled(run->store);
 }
 
 static uint64_t bytes_when_emptied(struct run *run)
@@ -81,6 +80,8 @@ static void strike_scene(struct run *run)
 {
 	kshape_close(run->scene.store);
 	run->scene.store = NULL;
+	if (run->scene.mapping)
+		CHECK_OK(munmap(run->scene.mapping, 1));
 	if (run->scene.spare_fd >= 0) {
 		close(run->scene.spare_fd);
 		kshape_destroy(STORE_NAME);
@@ -91,9 +92,8 @@ static void strike_scene(struct run *run)
 /* Also strikes the scene. */
 static struct outcome take_outcome(struct run *run)
 {
-	struct outcome outcome;
+	struct outcome outcome = { .bytes = settled(run->store).bytes };
 
-	settled(run->store);
 	outcome.results = results_of(&run->scene, run->scenario);
 	outcome.contents = contents_of(&run->scene);
 	outcome.done = run->scene.done ? *run->scene.done : 0;
@@ -123,20 +123,21 @@ static void check_part(struct run *run)
 /* Return: Whether the store's bytes are the same too. */
 static bool check_unchanged(struct run *run)
 {
-	struct kshape_stat now = settled(run->store);
+	struct kshape_stat now = settled(run->store), then = run->scene.stat;
 
 	CHECK_WIRE(contents_of(&run->scene), run->before);
-	CHECK_EQ(now.maps, run->stat.maps);
-	CHECK_EQ(now.sets, run->stat.sets);
-	CHECK_EQ(now.arrays, run->stat.arrays);
-	CHECK_EQ(now.objects, run->stat.objects);
+	CHECK_EQ(now.maps, then.maps);
+	CHECK_EQ(now.sets, then.sets);
+	CHECK_EQ(now.arrays, then.arrays);
+	CHECK_EQ(now.objects, then.objects);
 	/* A drain first makes an object a dictionary, and that stays. */
-	if (run->scenario->code != KSHAPE_OP_DRAIN || now.shapes >= run->stat.shapes) {
-		CHECK_EQ(now.shapes, run->stat.shapes);
-		CHECK_RANGE(now.bytes - run->stat.bytes, 0, NEW_IDS_BYTES);
+	if (run->scenario->code != KSHAPE_OP_DRAIN || now.shapes >= then.shapes) {
+		CHECK_EQ(now.shapes, then.shapes);
+		/* So may an id or a larger table, which success would have needed. */
+		CHECK_RANGE(now.bytes, then.bytes, MAX(then.bytes, run->after.bytes));
 	}
 	memcpy(run->scene.argument, run->request, request_size(&run->scene));
-	return now.bytes == run->stat.bytes;
+	return now.bytes == then.bytes;
 }
 
 static void finish_unharmed(struct run *run)
