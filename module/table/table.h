@@ -10,8 +10,8 @@
 #ifndef KSHAPE_TABLE_TABLE_H
 #define KSHAPE_TABLE_TABLE_H
 
+#include <linux/ktime.h>
 #include <linux/prefetch.h>
-#include <linux/timekeeping.h>
 
 #include "core/memory.h"
 #include "table/key.h"
