@@ -110,7 +110,9 @@ uint32_t setting(const char *name, uint32_t otherwise);
 /* In turn, each type whose keys can have any value. */
 static inline uint32_t keyed_type(uint64_t turn)
 {
-	return (const uint32_t[]){ KSHAPE_MAP, KSHAPE_OBJECT, KSHAPE_ARRAY }[turn % 3];
+	static const uint32_t types[] = { KSHAPE_MAP, KSHAPE_OBJECT, KSHAPE_ARRAY };
+
+	return types[turn % ARRAY_SIZE(types)];
 }
 
 static inline struct kshape_datum subject_in(uint32_t type)
