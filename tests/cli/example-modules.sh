@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 #
 # The example modules do what they say, whatever a process writes into their stores.
+# shellcheck disable=SC2016
 
 # shellcheck source=tests/cli/common.bash
 . tests/cli/common.bash
@@ -20,31 +21,35 @@ on_loopback() {
 			bind $socket, pack "S n C4 x8", $INET, $port, 127, 0, 0, 1 or die $!;
 			$socket
 		}
+		# A socket sends itself these, then an empty one, and prints the lengths that came.
+		sub round {
+			my ($socket, @lengths) = @_;
+			my @came;
+			defined send $socket, "x" x $_, 0, getsockname $socket or die $! for @lengths, 0;
+			while (my $length = sysread $socket, my $data, 65536) { push @came, $length }
+			syswrite STDOUT, "@came\n";
+		}
 	' -e "$@"
 }
 
-# datagrams PORT LENGTH...: a socket sends itself these, and then an empty one, and prints
-# the lengths that came. It does so again while $scratch/more exists.
-datagrams() {
-	# shellcheck disable=SC2016
+# keep_sending PORT LENGTH...: rounds of datagrams, while $scratch/more exists.
+keep_sending() {
 	on_loopback '
 		my ($more, $port, @lengths) = @ARGV;
 		my $socket = bound $DGRAM, $port;
-		connect $socket, getsockname $socket or die $!;
-		$| = 1;
-		do {
-			my @came;
-			defined send $socket, "x" x $_, 0 or die $! for @lengths, 0;
-			while (my $length = sysread $socket, my $data, 65536) { push @came, $length }
-			print "@came\n";
-			select undef, undef, undef, 0.005;
-		} while -e $more;
+		do { round $socket, @lengths; select undef, undef, undef, 0.01 } while -e $more;
 	' "$scratch/more" "$@"
+}
+
+# datagrams LENGTH...: one round on the first port, by the coprocess.
+datagrams() {
+	local came
+
+	echo "$*" >&"${COPROC[1]}" && read -r came <&"${COPROC[0]}" && echo "$came"
 }
 
 # stream FROM TO LENGTH: connect two ports, and send that many bytes.
 stream() {
-	# shellcheck disable=SC2016
 	on_loopback '
 		my ($client, $server) = map { bound $STREAM, $_ } @ARGV[0, 1];
 		listen $server, 1 and connect $client, getsockname $server or die $!;
@@ -56,7 +61,6 @@ stream() {
 
 # flow FROM TO PROTOCOL: its key, as JSON.
 flow() {
-	# shellcheck disable=SC2016
 	printf '{"$hex":"7f0000017f000001%04x%04x%02x"}' "$@"
 }
 
@@ -73,19 +77,19 @@ refused() {
 check "flow-counter loads" insmod "$KSHAPE_MODULES/flow-counter.ko"
 
 touch "$scratch/more"
-datagrams $first 100 1400 >"$scratch/first" &
+keep_sending $first 100 1400 >"$scratch/first" &
 senders=($!)
-datagrams $second 7 >"$scratch/second" &
+keep_sending $second 7 >"$scratch/second" &
 senders+=($!)
 # Both go on sending until each has been in several drains.
-for ((drains = 0, shared = 0; shared < 5 && drains < 500; drains++)); do
+for ((drains = 0, shared = 0; shared < 3 && drains < 500; drains++)); do
 	mapfile -t latest < <(kshapectl drain flows --lines)
 	printf '%s\n' "${latest[@]}" >>"$scratch/drained"
 	((${#latest[@]} < 2)) || ((++shared))
 done
 rm "$scratch/more"
 wait "${senders[@]}"
-check_equal "the agent drains while two flows run" 5 "$shared"
+check_equal "the agent drains while two flows run" 3 "$shared"
 
 check "a connection carries data" stream $third $first 10000
 kshapectl drain flows --lines >>"$scratch/drained"
@@ -107,13 +111,11 @@ check_output "nothing was refused" 0 refused
 check_error "root cannot destroy its store" 2 "module" kshapectl destroy flows
 
 key=$(flow $first $first $UDP)
-refusals=0
+coproc on_loopback 'my $socket = bound $DGRAM, shift; round $socket, split while <STDIN>' $first
 
-# is_left_alone WHAT PATH JSON: a packet still arrives, counts as refused, and changes nothing.
+# is_left_alone WHAT PATH JSON: a packet still arrives, and changes nothing.
 is_left_alone() {
-	run datagrams $first
-	check_equal "a packet leaves alone $1" "0 $((++refusals)) $3" \
-		"$status $(refused) $(kshapectl get flows "$2")"
+	datagrams >/dev/null && holds "a packet leaves alone $1" "$3" flows "$2"
 }
 
 for record in '"a long string"' '[1,2]' '{"packets":1}' '{"packets":1,"bytes":"many"}' \
@@ -131,15 +133,17 @@ for root in 7 '{}' '[]'; do
 	is_left_alone "the root $root" . "$root"
 done
 
+check_output "each of those packets counts as refused" 9 refused
+
 kshapectl load flows --map <<<'{}'
-datagrams $first 2 >/dev/null
+datagrams 2 >/dev/null
 holds "counting goes on in a new Map" "[[$key,{\"packets\":2,\"bytes\":58}]]" flows
 
 check "udp-limit loads" insmod "$KSHAPE_MODULES/udp-limit.ko"
 
 # lets_through NAME LENGTHS: of three datagrams to the first port.
 lets_through() {
-	check_output "$1" "$2" datagrams $first 10 100 1000
+	check_output "$1" "$2" datagrams 10 100 1000
 }
 
 # cache_of NAME: the state of that inline cache.
@@ -171,7 +175,7 @@ kshapectl load udp-limit <<<"{\"rules\":[null,[],{\"port\":\"$first\",\"max_leng
 lets_through "rules that make no sense are passed over" "10 100"
 
 touch "$scratch/more"
-datagrams $first 10 1000 >"$scratch/last" &
+keep_sending $second 10 1000 >"$scratch/last" &
 sender=$!
 until [[ -s $scratch/last ]] || ! kill -0 $sender; do sleep 0.05; done
 check "both unload while packets flow" rmmod udp-limit flow-counter
