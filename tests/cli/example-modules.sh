@@ -14,10 +14,11 @@ readonly UDP=17 TCP=6 UDP_HEADERS=28
 # on_loopback PROGRAM ARGUMENT...: perl, whose Socket module takes a second to load when emulated.
 on_loopback() {
 	perl -e '
-		my ($INET, $STREAM, $DGRAM) = (2, 1, 2);
+		my ($INET, $STREAM, $DGRAM, $SOL_SOCKET, $REUSEADDR) = (2, 1, 2, 1, 2);
 		sub bound {
 			my ($type, $port) = @_;
 			socket my $socket, $INET, $type, 0 or die $!;
+			setsockopt $socket, $SOL_SOCKET, $REUSEADDR, 1 or die $!;
 			bind $socket, pack "S n C4 x8", $INET, $port, 127, 0, 0, 1 or die $!;
 			$socket
 		}
@@ -74,6 +75,8 @@ refused() {
 	[[ $(kshapectl stat flows) =~ refused\ +([0-9]+) ]] && echo "${BASH_REMATCH[1]}"
 }
 
+lo=/sys/class/net/lo/statistics
+packets_before=$(<$lo/rx_packets) bytes_before=$(<$lo/rx_bytes)
 check "flow-counter loads" insmod "$KSHAPE_MODULES/flow-counter.ko"
 
 touch "$scratch/more"
@@ -105,7 +108,7 @@ read -r _ out < <(total "$(flow $third $first $TCP)")
 read -r _ back < <(total "$(flow $first $third $TCP)")
 check "each direction of TCP is a flow" test $((out > 10000 && back > 0 && back < 10000)) = 1
 check_equal "all flows add up to the interface's own counts" \
-	"$(</sys/class/net/lo/statistics/rx_packets) $(</sys/class/net/lo/statistics/rx_bytes)" \
+	"$(($(<$lo/rx_packets) - packets_before)) $(($(<$lo/rx_bytes) - bytes_before))" \
 	"$(total hex)"
 check_output "nothing was refused" 0 refused
 check_error "root cannot destroy its store" 2 "module" kshapectl destroy flows
