@@ -122,24 +122,32 @@ int kshape_delete_nowait(struct kshape_container *map, struct kshape_value key)
 }
 EXPORT_SYMBOL_GPL(kshape_delete_nowait);
 
-/* Under the map's lock, the record cannot be drained, evicted or replaced meanwhile. */
+/*
+ * The map's lock is not taken, so CPUs that count different keys do not meet.  A drain waits
+ * for this read section, and whoever takes out one record waits for the record's lock.
+ * Return: As kshape_count() does, -ENOENT, or -ECANCELED to try again.
+ */
 static int add_to_record(struct kshape_map *map, struct kshape_value key,
 			 const struct kshape_shape *names, const s64 *amounts)
 {
-	struct kshape_table_entry *entry;
-	struct kshape_container *record;
-	int err = -ENOENT;
+	struct kshape_holding holding = { .map = map };
+	struct kshape_trail trail;
+	int err;
 
-	spin_lock_bh(&map->lock);
-	entry = kshape_map_find_live(map, key);
-	if (entry) {
-		record = (struct kshape_container *)entry->value;
-		if (kshape_is_cell(entry->value) && kshape_is_object(record))
-			err = kshape_object_add_all(kshape_as_object(record), names, amounts);
-		else
-			err = -EBADE;
+	rcu_read_lock();
+	holding.table = kshape_map_table(map);
+	holding.entry = kshape_table_find(holding.table, kshape_probe(&holding.table->hasher, key),
+					  &trail);
+	if (!holding.entry || kshape_has_expired(holding.table, holding.entry)) {
+		rcu_read_unlock();
+		return -ENOENT;
 	}
-	spin_unlock_bh(&map->lock);
+	holding.word = READ_ONCE(holding.entry->value);
+	if (kshape_is_cell(holding.word) && kshape_is_object((void *)holding.word))
+		err = kshape_object_add_all(&holding, names, amounts);
+	else
+		err = holding.word == KSHAPE_HOLE ? -ECANCELED : -EBADE;
+	rcu_read_unlock();
 	return err;
 }
 
@@ -194,7 +202,7 @@ int kshape_count(struct kshape_container *map, struct kshape_value key,
 		err = -EXDEV;
 	if (err)
 		return tally(shape->store, err);
-	/* Each retry means that another writer has added the key. */
+	/* Each retry means that another writer has changed the key. */
 	do {
 		err = add_to_record(kshape_as_map(map), key, shape, amounts);
 		if (err == -ENOENT)

@@ -96,16 +96,29 @@ static int add_locked(struct kshape_view view, const struct kshape_shape *names,
 	return 0;
 }
 
-/* Add to the properties that @names has, all or none.  It never waits. */
-int kshape_object_add_all(struct kshape_object *object, const struct kshape_shape *names,
+/*
+ * Add to the properties that @names has, all or none.  It never waits.
+ * Return: 0, -ECANCELED if the object may have left its Map, or an error.
+ */
+int kshape_object_add_all(const struct kshape_holding *holding, const struct kshape_shape *names,
 			  const s64 *amounts)
 {
-	int err;
+	struct kshape_object *object = (struct kshape_object *)holding->word;
+	int err = -ECANCELED;
 
 	spin_lock_bh(lock_of(object));
-	err = add_locked(kshape_object_view(object), names, amounts);
+	if (likely(READ_ONCE(holding->entry->value) == holding->word &&
+		   rcu_access_pointer(holding->map->table) == holding->table))
+		err = add_locked(kshape_object_view(object), names, amounts);
 	spin_unlock_bh(lock_of(object));
 	return err;
+}
+
+/* For an object that has been taken out of a Map.  Later adders see that it has. */
+void kshape_object_await_adders(struct kshape_object *object)
+{
+	spin_lock_bh(lock_of(object));
+	spin_unlock_bh(lock_of(object));
 }
 
 /* As kshape_object_read(), but what kshape_object_add_all() changes is read in step. */
