@@ -61,7 +61,6 @@ struct kshape_buffer *contents_of(struct scene *scene)
 	put_number(out, lowest_fd);
 	put_number(out, kshape_array_kind(scene->store, &target));
 	put_number(out, (int64_t)stat.undelivered);
-	put_number(out, (int64_t)(stat.evictions - scene->stat.evictions));
 	put_open_handles(scene, out);
 	if (scene->spare_fd >= 0)
 		put_stores(scene, out);

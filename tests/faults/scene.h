@@ -47,7 +47,7 @@ struct scene {
 
 struct scenario {
 	const char *name;
-	unsigned int traits;
+	uint16_t traits;
 	uint16_t code;
 	enum key key;
 	const char *value;		/* a scalar, a document, or "@" and one to give by handle */

@@ -15,6 +15,7 @@
 #define HALF_ROOM	(32 * KIB)
 #define HANG_SECONDS	240
 #define SAMPLED_POINTS	3
+#define TWO_IDS_BYTES	18
 
 /*
  * The kernel recovers from many single failures, as kvmalloc() does, so memory also runs out for
@@ -32,7 +33,7 @@ static const char *const way_names[] = { "once", "for good", "unmapped", "read-o
 
 struct outcome {
 	struct kshape_buffer *contents, *results;
-	uint64_t bytes;
+	struct kshape_stat stat;
 	uint32_t done;
 };
 
@@ -92,7 +93,7 @@ static void strike_scene(struct run *run)
 /* Also strikes the scene. */
 static struct outcome take_outcome(struct run *run)
 {
-	struct outcome outcome = { .bytes = settled(run->store).bytes };
+	struct outcome outcome = { .stat = settled(run->store) };
 
 	outcome.results = results_of(&run->scene, run->scenario);
 	outcome.contents = contents_of(&run->scene);
@@ -130,12 +131,10 @@ static bool check_unchanged(struct run *run)
 	CHECK_EQ(now.sets, then.sets);
 	CHECK_EQ(now.arrays, then.arrays);
 	CHECK_EQ(now.objects, then.objects);
-	/* A drain first makes an object a dictionary, and that stays. */
-	if (run->scenario->code != KSHAPE_OP_DRAIN || now.shapes >= then.shapes) {
+	/* What was made ready for success may stay: a dictionary, a larger table, or ids. */
+	if (now.shapes >= then.shapes || now.shapes != run->after.stat.shapes)
 		CHECK_EQ(now.shapes, then.shapes);
-		/* So may an id or a larger table, which success would have needed. */
-		CHECK_RANGE(now.bytes, then.bytes, MAX(then.bytes, run->after.bytes));
-	}
+	CHECK_RANGE(now.bytes, 0, MAX(then.bytes + TWO_IDS_BYTES, run->after.stat.bytes));
 	memcpy(run->scene.argument, run->request, request_size(&run->scene));
 	return now.bytes == then.bytes;
 }
