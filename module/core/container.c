@@ -8,11 +8,16 @@
 /* An id's share of an XArray node. */
 #define ID_BYTES ((s64)DIV_ROUND_UP(sizeof(struct xa_node), XA_CHUNK_SIZE))
 
+/* On a container whose id does not count against the quota. */
+#define UNCOUNTED XA_MARK_2
+
 /*
  * Give a container an id, if it has none.  Objects are many and small, so they
  * get one only when they are inspected, used as a key, or could close a cycle.
+ * A mere reader must not fill the store, so only its cgroup pays.
  */
-int kshape_container_list(struct kshape_store *store, struct kshape_container *container)
+int kshape_container_list_for(struct kshape_store *store, struct kshape_container *container,
+			      bool writer)
 {
 	u32 tag = kshape_cell_type(&container->cell);
 	u32 id;
@@ -23,10 +28,12 @@ int kshape_container_list(struct kshape_store *store, struct kshape_container *c
 	err = xa_alloc(&store->containers, &id, container, XA_LIMIT(1, KSHAPE_ID_MAX), KSHAPE_GFP);
 	if (err)
 		return err == -EBUSY ? -EOVERFLOW : err;
-	if (cmpxchg(&container->cell.tag, tag, id << KSHAPE_CELL_TYPE_BITS | tag) == tag)
+	if (cmpxchg(&container->cell.tag, tag, id << KSHAPE_CELL_TYPE_BITS | tag) != tag)
+		xa_erase(&store->containers, id);
+	else if (writer)
 		kshape_account(store, ID_BYTES);
 	else
-		xa_erase(&store->containers, id);
+		xa_set_mark(&store->containers, id, UNCOUNTED);
 	return 0;
 }
 
@@ -43,8 +50,9 @@ void kshape_container_unlist(struct kshape_store *store, struct kshape_container
 {
 	if (!kshape_id(container))
 		return;
+	if (!xa_get_mark(&store->containers, kshape_id(container), UNCOUNTED))
+		kshape_account(store, -ID_BYTES);
 	xa_erase(&store->containers, kshape_id(container));
-	kshape_account(store, -ID_BYTES);
 }
 
 /* Return: The live container with the lowest id from *@id up, held, or NULL. */

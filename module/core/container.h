@@ -78,11 +78,18 @@ static inline u32 kshape_id(const struct kshape_container *container)
 	return kshape_cell_extra(&container->cell);
 }
 
-int kshape_container_list(struct kshape_store *store, struct kshape_container *container);
+int kshape_container_list_for(struct kshape_store *store, struct kshape_container *container,
+			      bool writer);
 void kshape_container_unlist(struct kshape_store *store, struct kshape_container *container);
 struct kshape_container *kshape_container_next(struct kshape_store *store, unsigned long *id);
 int kshape_container_seed(struct kshape_store *store, struct kshape_container *container);
 struct kshape_limits kshape_limits_of(struct kshape_value value);
+
+static inline int kshape_container_list(struct kshape_store *store,
+					struct kshape_container *container)
+{
+	return kshape_container_list_for(store, container, true);
+}
 
 static inline bool kshape_has_limits(const struct kshape_limits *limits)
 {

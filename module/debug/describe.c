@@ -296,8 +296,7 @@ int kshape_describe_value(struct kshape_report *report, struct kshape_store *sto
 {
 	struct kshape_container *container = kshape_to_container(value);
 	struct kshape_array_info array;
-	/* An id costs the store memory, so a mere reader gives an object none. */
-	int err = container && for_writer ? kshape_container_list(store, container) : 0;
+	int err = container ? kshape_container_list_for(store, container, for_writer) : 0;
 
 	if (err)
 		return err;

@@ -76,6 +76,11 @@ kshapectl destroy s
 check_output "a store takes its files with it" "hostile iso" eval 'echo *'
 
 tracing=/sys/kernel/debug/tracing
+if [[ $KSHAPE_KERNEL != @(stock|lts) ]]; then
+	skip "each change has its tracepoint" "only Debian's kernels have tracing"
+	done_testing
+	exit
+fi
 echo 1 >$tracing/events/kshape/enable
 kshapectl run <<'END'
 const m = new Map().set(1, 1).set(2, 1).set(3, 1).set(4, 1).set(5, 1)
