@@ -79,7 +79,6 @@ tracing=/sys/kernel/debug/tracing
 if [[ $KSHAPE_KERNEL != @(stock|lts) ]]; then
 	skip "each change has its tracepoint" "only Debian's kernels have tracing"
 	done_testing
-	exit
 fi
 echo 1 >$tracing/events/kshape/enable
 kshapectl run <<'END'
