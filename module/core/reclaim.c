@@ -262,33 +262,44 @@ bool kshape_frees_pending(struct kshape_store *store)
 	return work_busy(&store->graveyard.work.work) || work_busy(&store->collector.work.work);
 }
 
-static unsigned long settles_so_far(struct kshape_graveyard *graveyard)
+static u64 settles_so_far(struct kshape_graveyard *graveyard)
 {
 	smp_mb();	/* after the caller's own retiring; pairs with settle_locked() */
 	return READ_ONCE(graveyard->settles);
 }
 
 /* One that began after the caller came has served it too, so a crowd waits for two at most. */
-static void settle_locked(struct kshape_store *store, unsigned long settles)
+static int settle_locked(struct kshape_store *store, u64 earlier, bool killable)
 {
-	lockdep_assert_held(&store->graveyard.flush_lock);
-	if (store->graveyard.settles != settles)
-		return;
-	smp_store_mb(store->graveyard.settles, settles + 1);	/* see settles_so_far() */
-	flush_delayed_work(&store->graveyard.work);
+	struct kshape_graveyard *graveyard = &store->graveyard;
+
+	lockdep_assert_held(&graveyard->flush_lock);
+	if (graveyard->settled > earlier)
+		return 0;
+	smp_store_mb(graveyard->settles, graveyard->settles + 1);	/* see settles_so_far() */
+	flush_delayed_work(&graveyard->work);
+	if (killable && fatal_signal_pending(current))
+		return -EINTR;
 	kshape_collect_now(store);
-	flush_delayed_work(&store->graveyard.work);
+	if (killable && fatal_signal_pending(current))
+		return -EINTR;
+	flush_delayed_work(&graveyard->work);
+	graveyard->settled = graveyard->settles;
+	return 0;
 }
 
 /* Not for the collector.  Return: 0, and then flush_lock is held; or -EINTR. */
 int kshape_settle_and_lock(struct kshape_store *store)
 {
-	unsigned long settles = settles_so_far(&store->graveyard);
+	u64 earlier = settles_so_far(&store->graveyard);
+	int err;
 
 	if (fatal_signal_pending(current) || mutex_lock_killable(&store->graveyard.flush_lock))
 		return -EINTR;
-	settle_locked(store, settles);
-	return 0;
+	err = settle_locked(store, earlier, true);
+	if (err)
+		mutex_unlock(&store->graveyard.flush_lock);
+	return err;
 }
 
 int kshape_settle_killable(struct kshape_store *store)
@@ -308,10 +319,10 @@ int kshape_settle_killable(struct kshape_store *store)
  */
 void kshape_store_settle(struct kshape_store *store)
 {
-	unsigned long settles = settles_so_far(&store->graveyard);
+	u64 earlier = settles_so_far(&store->graveyard);
 
 	mutex_lock(&store->graveyard.flush_lock);
-	settle_locked(store, settles);
+	settle_locked(store, earlier, false);
 	mutex_unlock(&store->graveyard.flush_lock);
 }
 EXPORT_SYMBOL_GPL(kshape_store_settle);

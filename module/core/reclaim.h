@@ -23,7 +23,8 @@ struct kshape_graveyard {
 	struct kshape_grave_batch * __percpu *spares;
 	/* While one flush moves the work from its timer to the queue, another would miss it. */
 	struct mutex flush_lock;
-	unsigned long settles;			/* begun; flush_lock */
+	u64 settles;				/* begun; flush_lock */
+	u64 settled;				/* the last that ended; flush_lock */
 };
 
 /* Frees dead containers from a list that runs through them, so depth costs no stack. */
