@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Maps and Sets: V8's sizes, the two forms, chains, holes and batches. */
+#include <kshape/nowait.h>
+
 #include "contents.h"
 
 static void expect_table(struct kunit *test, struct kshape_container *table, u32 capacity,
@@ -236,6 +238,9 @@ static void get_many_answers_each_key(struct kunit *test)
 	for (count = 100; count <= 400; count += 300) {
 		struct kshape_container *container = new_filled(test, type_param(test), count);
 
+		/* Only a table that is larger than the cache overlaps its lookups. */
+		if (count == 400 && type_param(test) <= KSHAPE_SET)
+			KUNIT_ASSERT_EQ(test, kshape_map_reserve(container, 20000), 0);
 		/* The second half is missing, and the last entry is not asked for. */
 		for (i = 0; i < 101; i++)
 			entries[i] = (struct kshape_entry){ key_in(container, count - 50 + i),
