@@ -9,7 +9,9 @@
 
 #include "stress.h"
 
-#define FAVOURED_NICE (-10)
+/* As one task among forty, a worker of the module would take minutes over its backlog. */
+#define USUAL_NICE	15
+#define FAVOURED_NICE	5
 
 struct role roles[ROLES_MAX];
 uint32_t role_count;
@@ -92,6 +94,7 @@ static pid_t spawn_seeded(const char *name)
 	if (!child) {
 		seed_random(seed);
 		CHECK_OK(prctl(PR_SET_NAME, name));
+		CHECK_OK(setpriority(PRIO_PROCESS, 0, USUAL_NICE));
 	}
 	return child;
 }
