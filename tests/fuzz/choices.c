@@ -80,8 +80,9 @@ int64_t pick_integer(void)
 struct kshape_datum numbered_name(uint32_t number)
 {
 	char name[16];
+	int length = sprintf(name, "p%u", number);
 
-	return kshape_bytes(name, MIN(sprintf(name, "p%u", number), KSHAPE_INLINE_MAX));
+	return kshape_bytes(name, MIN(length, KSHAPE_INLINE_MAX));
 }
 
 static struct kshape_datum pick_text(void)

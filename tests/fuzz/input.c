@@ -39,9 +39,9 @@ static void remove_steps(struct input *input, uint32_t at, uint32_t most)
 
 static void borrow_steps(struct input *input, uint32_t at, const struct input *other)
 {
-	uint32_t first = random_below(other->count);
+	uint32_t first = random_below(other->count), end = first + 1 + random_below(8);
 
-	for (uint32_t i = MIN(other->count, first + 1 + random_below(8)); i > first; i--)
+	for (uint32_t i = MIN(other->count, end); i > first; i--)
 		*insert_step(input, at) = other->steps[i - 1];
 }
 
