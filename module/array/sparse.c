@@ -3,6 +3,7 @@
  * The dictionary form: a node for each element, in a latched tree.  Unlike a hash
  * table it gives elements in index order, so a walk never pays for the holes.
  */
+#include <linux/kcsan-checks.h>
 #include <linux/rbtree_latch.h>
 
 #include "array/elements.h"
@@ -54,6 +55,17 @@ static __always_inline int compare(void *key, struct latch_tree_node *link)
 }
 
 static const struct latch_tree_ops tree_ops = { is_less, compare };
+
+/* Readers race with this by design, and retry; the kernel's latch does not tell KCSAN so. */
+static void change_tree(struct sparse *sparse, struct node *node, bool insert)
+{
+	kcsan_nestable_atomic_begin();
+	if (insert)
+		latch_tree_insert(&node->link, &sparse->tree, &tree_ops);
+	else
+		latch_tree_erase(&node->link, &sparse->tree, &tree_ops);
+	kcsan_nestable_atomic_end();
+}
 
 static struct node *first_from(const struct kshape_elements *elements, u64 slot)
 {
@@ -163,7 +175,7 @@ static void sparse_store(struct kshape_elements *elements, u64 slot, u64 raw)
 		return;
 	}
 	node->slot = slot;
-	latch_tree_insert(&node->link, &sparse->tree, &tree_ops);
+	change_tree(sparse, node, true);
 }
 
 static void erase_range(struct kshape_elements *elements, u64 slot, u64 end)
@@ -173,7 +185,7 @@ static void erase_range(struct kshape_elements *elements, u64 slot, u64 end)
 
 	for (node = first_from(elements, slot); node && node->slot < end; node = next) {
 		next = node_after(node);
-		latch_tree_erase(&node->link, &sparse->tree, &tree_ops);
+		change_tree(sparse, node, false);
 		kshape_defer(sparse->store, release_node, node);
 		cond_resched();
 	}

@@ -144,7 +144,7 @@ bool kshape_is_collector(struct kshape_store *store)
 
 static bool may_have_garbage(struct kshape_store *store)
 {
-	return xa_marked(&store->containers, KSHAPE_SEED) && !READ_ONCE(store->collector.stopped);
+	return kshape_has_seeds(store) && !READ_ONCE(store->collector.stopped);
 }
 
 /* A container has lost a reference and lives on, perhaps only in a cycle. */

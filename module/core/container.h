@@ -91,6 +91,12 @@ static inline int kshape_container_list(struct kshape_store *store,
 	return kshape_container_list_for(store, container, true);
 }
 
+static inline bool kshape_has_seeds(struct kshape_store *store)
+{
+	/* A cycle's seed is marked before the cycle is closed, so a later mark does not matter. */
+	return data_race(xa_marked(&store->containers, KSHAPE_SEED));
+}
+
 static inline bool kshape_has_limits(const struct kshape_limits *limits)
 {
 	return limits->max_entries || limits->ttl_ns;

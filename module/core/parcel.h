@@ -22,7 +22,8 @@ void kshape_parcels_release(struct kshape_reaper *reaper, struct kshape_containe
 
 static inline bool kshape_has_parcels(struct kshape_store *store, struct kshape_container *source)
 {
-	return kshape_id(source) && !xa_empty(&store->parcels) &&
+	/* Other sources' parcels may come and go, which does not change the answer. */
+	return kshape_id(source) && !data_race(xa_empty(&store->parcels)) &&
 	       xa_load(&store->parcels, kshape_id(source));
 }
 

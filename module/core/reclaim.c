@@ -108,7 +108,7 @@ void __kshape_drop(struct kshape_store *store, u64 word)
 	rcu_read_unlock();
 	if (unlikely(!dropped))
 		kshape_release_now(store, release_cell, cell);
-	else if (unlikely(xa_marked(&store->containers, KSHAPE_SEED)))
+	else if (unlikely(kshape_has_seeds(store)))
 		kshape_collect_some_day(store);
 }
 

@@ -51,7 +51,8 @@ static bool end_drain(struct kshape_client *client, u32 handle, bool delivered)
 {
 	struct drain *drain = NULL;
 
-	if (!xa_empty(&client->drains))
+	/* Only the drains of other handles can come and go meanwhile. */
+	if (!data_race(xa_empty(&client->drains)))
 		drain = take_entry(&client->drains, handle);
 	if (!drain)
 		return false;
