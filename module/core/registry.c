@@ -79,6 +79,10 @@ static int unlist_store(struct kshape_store *store)
 	mutex_lock(&registry_lock);
 	err = !is_listed(store) ? -ESTALE : store->protectors ? -EBUSY : 0;
 	if (!err) {
+		/* Here, so that whoever finds the name gone finds its descriptors stale too. */
+		spin_lock(&store->root_lock);
+		WRITE_ONCE(store->destroyed, true);
+		spin_unlock(&store->root_lock);
 		xa_erase(&stores_by_id, store->id);
 		if (store->name[0])
 			rb_erase(&store->by_name, &stores_by_name);

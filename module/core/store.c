@@ -114,7 +114,6 @@ void kshape_store_end(struct kshape_store *store)
 	u64 old;
 
 	spin_lock(&store->root_lock);
-	WRITE_ONCE(store->destroyed, true);
 	old = kshape_word_replace(&store->root, KSHAPE_HOLE);
 	spin_unlock(&store->root_lock);
 	wake_up_all(&store->changed);

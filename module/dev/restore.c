@@ -188,6 +188,13 @@ static int read_prototype(struct restore *restore, struct kshape_container *obje
 	return err;
 }
 
+/* Setting the length would allocate every hole, but a distant store makes a dictionary. */
+static int end_in_holes(struct kshape_container *array, u64 length)
+{
+	return kshape_set(array, kshape_int(length - 1), kshape_int(0)) ?:
+	       kshape_delete(array, kshape_int(length - 1));
+}
+
 static int read_body(struct restore *restore, struct kshape_container *container)
 {
 	int ret = kshape_is_object(container) ? read_prototype(restore, container) : 0;
@@ -203,7 +210,7 @@ static int read_body(struct restore *restore, struct kshape_container *container
 	}
 	if (ret < 0 || kshape_array_info(container, &info))
 		return min(ret, 0);
-	ret = index == info.length ? 0 : kshape_array_set_length(container, index);
+	ret = index == info.length ? 0 : end_in_holes(container, index);
 	kshape_array_fit(kshape_as_array(container));
 	return ret;
 }

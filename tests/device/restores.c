@@ -116,3 +116,19 @@ TEST(handles_keep_what_a_restore_replaced)
 	CHECK_WIRE(dump_at(store, KSHAPE_HANDLE(old)), wire("[" LONG_TEXT ", 1]"));
 	CHECK_CONTENTS(store, "{kept: [new]}");
 }
+
+TEST(holes_at_the_end_of_a_sparse_array_take_no_memory)
+{
+	struct kshape_store *store = store_with_quota(KSHAPE_ARRAY, 64 * KIB);
+	struct kshape_store *copy = store_with_quota(KSHAPE_OBJECT, 64 * KIB);
+	struct kshape_datum last = kshape_int(29999999), root;
+
+	CHECK_OK(kshape_push(store, KSHAPE_ROOT, kshape_int(7)));
+	CHECK_OK(kshape_set(store, KSHAPE_ROOT, last, kshape_int(1)));
+	CHECK_OK(kshape_delete(store, KSHAPE_ROOT, last));
+	CHECK_OK(restore(copy, image_of(store), 0));
+	CHECK_OK(kshape_get_at(copy, KSHAPE_AT(NULL), &root, NULL, 0));
+	CHECK_EQ(root.len, 30000000);
+	CHECK_EQ(count_of(copy, KSHAPE_ROOT, kshape_int(0)), 7);
+	CHECK_EQ(kshape_delete(copy, KSHAPE_ROOT, last), -ENOENT);
+}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* A short run of the module's fuzzer.  A fault that any fuzzer finds becomes a test here. */
+/* A short run of the module's fuzzer. */
 #include <stdlib.h>
 
 #include "fuzz.h"
