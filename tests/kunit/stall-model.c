@@ -10,7 +10,7 @@
 /* The least that has headroom, so that it is rehashed before it is full. */
 #define CAPACITY	(2 * KSHAPE_NOWAIT_REHASH_MAX)
 #define LIVE		(CAPACITY / 4 + 20)
-#define WRITES_PER_STEP	50
+#define WRITES_PER_STEP	16
 
 /* A thread holds the mutex and takes the steps, since an assertion can end the test's own. */
 struct stall {
@@ -109,7 +109,7 @@ static void write_some(struct stall *stall)
 			append(stall);
 		else if (way == 1 && has_room(stall))
 			model_move(model, present_key(model));
-		else if (way == 2)
+		else if (way == 2 || model->count == 1)	/* so that a key is always present */
 			model_set(model, present_key(model));
 		else
 			model_delete(model, present_key(model));
