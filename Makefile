@@ -14,7 +14,7 @@ objects = $(patsubst %.c,build/obj/%.o,$(wildcard $(1)))
 LIBKSHAPE := build/lib/libkshape.a
 EXAMPLES := $(patsubst tools/%.c,build/%,$(wildcard tools/examples/*.c))
 
-.PHONY: all tools examples module demo test kunit lint user-cflags clean help
+.PHONY: all tools examples module demo test kunit lint user-cflags clean help compile_commands.json
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -40,12 +40,15 @@ kunit: ## the KUnit suites: [SUITE=name[.case]] [KERNEL=debug|uml]
 lint: ## checkpatch, sparse, W=1, clang-tidy and shellcheck
 	@tools/lint
 
+compile_commands.json: ## a compile database, for clangd
+	@tools/compile-commands >$@
+
 clean: ## remove build/; kernels stay in the cache
 	rm -rf build
 
 help: ## this list
-	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
-		awk -F'|' '{ name = $$1; sub(/^[^|]*./, ""); printf "make %-16s%s\n", name, $$0 }'
+	@sed -n 's/^\([a-z_.-]*\):.* ## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+		awk -F'|' '{ name = $$1; sub(/^[^|]*./, ""); printf "make %-23s%s\n", name, $$0 }'
 
 user-cflags:
 	@echo $(USER_CFLAGS)
@@ -76,6 +79,7 @@ build/examples/%: build/obj/tools/examples/%.o $(LIBKSHAPE)
 build/vm/relay: $(call objects,tools/vm/relay/*.c)
 	$(call link,-lutil)
 
+-include docs/man/man.mk
 -include tools/bench/bench.mk
 -include tools/scale/scale.mk
 -include tests/device/32bit.mk

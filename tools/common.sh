@@ -14,6 +14,9 @@ readonly EXIT_SKIP=77
 # Our own failures, which must not pass for those of a command that we run.
 readonly EXIT_BROKEN=125
 
+# The C that Kbuild compiles; the rest is userspace.
+kernel_c='^(include|module|tests/kunit|tests/harness/faults|tests/stress/module|tools/bench/module|tools/examples/modules)/'
+
 say() {
 	echo "${0##*/}: $*" >&2
 }

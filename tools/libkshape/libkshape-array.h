@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * The part of libkshape.h that only arrays have.  docs/arrays.md is its guide.
+ * libkshape: arrays and typed arrays.  docs/arrays.md is the guide.
  *
  * A signed index is JavaScript's: a negative one counts from the end, and any is
  * clamped to the array, so INT64_MAX is the end.
@@ -210,7 +210,7 @@ int kshape_array_unshift(struct kshape_store *store, struct kshape_place *place,
 /**
  * kshape_restrict() - prevent extensions, seal or freeze
  * @store: the store
- * @place: the array
+ * @place: an array or an object
  * @integrity: the level to raise it to; %KSHAPE_EXTENSIBLE only asks
  *
  * Return: The level that it now has, or a negative errno.

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The part of libkshape.h that makes and reads values, singly or in wire format. */
+/* libkshape: making and reading values, singly or in wire format. */
 #ifndef LIBKSHAPE_DATA_H
 #define LIBKSHAPE_DATA_H
 
@@ -68,6 +68,7 @@ static inline uint32_t kshape_size32(size_t size)
 	return size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
 }
 
+/* A string of any bytes. */
 static inline struct kshape_datum kshape_bytes(const void *bytes, size_t size)
 {
 	struct kshape_datum datum = { .type = KSHAPE_STRING, .len = kshape_size32(size) };
@@ -79,6 +80,7 @@ static inline struct kshape_datum kshape_bytes(const void *bytes, size_t size)
 	return datum;
 }
 
+/* A string of the bytes before the NUL. */
 static inline struct kshape_datum kshape_string(const char *text)
 {
 	return kshape_bytes(text, strlen(text));

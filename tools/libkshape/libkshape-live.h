@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * The part of libkshape.h for data that others are changing: atomic operations, caches
- * and waiting.
+ * libkshape: atomic operations, caches and waiting, for data that others are changing.
  *
  * A call that takes a place and a key acts on that key of the container at the place.  If
  * the key is kshape_absent(), it acts on the place itself.  So each works both ways:

@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/*
- * The part of libkshape.h for objects, weak collections and prepared paths.
- * docs/objects.md is its guide.
- */
+/* libkshape: objects, weak collections and prepared paths.  docs/objects.md is the guide. */
 #ifndef LIBKSHAPE_OBJECT_H
 #define LIBKSHAPE_OBJECT_H
 

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * The part of libkshape.h that compiles functions and runs queries.  docs/queries.md is
- * its guide.
+ * libkshape: compiling functions and running queries.  docs/queries.md is the guide.
  *
  * Source becomes code, which needs no store.  Code loaded into a store is a function,
  * which has a number and its own caches and tier.

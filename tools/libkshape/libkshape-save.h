@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/*
- * The part of libkshape.h that saves stores in files, and restores them.  docs/saving.md
- * is its guide.  Only these calls need -lz.
- */
+/* libkshape: saving stores in files, and restoring them.  docs/saving.md is the guide. */
 #ifndef LIBKSHAPE_SAVE_H
 #define LIBKSHAPE_SAVE_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The part of libkshape.h that turns the source of functions and scripts into syntax trees. */
+/* libkshape: turning the source of functions and scripts into syntax trees. */
 #ifndef LIBKSHAPE_SYNTAX_H
 #define LIBKSHAPE_SYNTAX_H
 

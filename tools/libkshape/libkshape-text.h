@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The part of libkshape.h that reads and writes text: paths, JSON and messages. */
+/* libkshape: reading and writing paths, JSON and messages. */
 #ifndef LIBKSHAPE_TEXT_H
 #define LIBKSHAPE_TEXT_H
 
@@ -42,7 +42,7 @@ int kshape_path_print(const struct kshape_buffer *path, size_t count, FILE *out)
 #define KSHAPE_JSON_TERMINAL	(1U << 3)	/* out: escape all that a terminal may obey */
 
 /**
- * kshape_json_parse() - turn JSON into a wire document; only this call needs -lyajl
+ * kshape_json_parse() - turn JSON into a wire document
  * @text: UTF-8, with or without a byte-order mark
  * @size: bytes at @text
  * @flags: %KSHAPE_JSON_LINES, %KSHAPE_JSON_MAP or 0

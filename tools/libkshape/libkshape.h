@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * libkshape: stores of /dev/kshape, from a process.  docs/library.md is its guide.
+ * libkshape: stores, keys, paths and handles.  docs/library.md is the guide.
  *
  * Unless it says otherwise, a call returns 0 or a negative errno, which
  * kshape_strerror() puts in words.  Any number of threads may share a store,
