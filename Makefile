@@ -4,9 +4,10 @@
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 KERNEL ?= debug
+VERSION := $(shell sed -n 's/^kshape-version := //p' Kbuild)
 
 CFLAGS ?= -O2 -g
-USER_CFLAGS := -std=gnu11 -Wall -Wextra -D_GNU_SOURCE \
+USER_CFLAGS := -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -DKSHAPE_VERSION=$(VERSION) \
 	       -Iinclude/uapi -Itools/libkshape
 
 objects = $(patsubst %.c,build/obj/%.o,$(wildcard $(1)))
@@ -68,7 +69,9 @@ $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(1) $(LDLIBS)
 endef
 
 build/bin/kshapectl: $(call objects,tools/kshapectl/*.c) $(LIBKSHAPE)
-	$(call link,-lyajl -ledit -lz -lm)
+	$(call link,-ledit $(LIBKSHAPE_LIBS))
+
+build/obj/tools/kshapectl/main.o: Kbuild
 
 build/tests/device-tests: $(call objects,tests/device/*.c) $(LIBKSHAPE)
 	$(call link,-pthread -lz -lm)
@@ -79,7 +82,9 @@ build/examples/%: build/obj/tools/examples/%.o $(LIBKSHAPE)
 build/vm/relay: $(call objects,tools/vm/relay/*.c)
 	$(call link,-lutil)
 
+-include tools/libkshape/shared.mk
 -include docs/man/man.mk
+-include packaging/install.mk
 -include tools/bench/bench.mk
 -include tools/scale/scale.mk
 -include tests/device/32bit.mk

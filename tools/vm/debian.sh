@@ -18,6 +18,11 @@ fill_cache() {
 	touch .complete
 }
 
+# A key for the cache, from standard input.
+digest() {
+	sha256sum | cut -c -8
+}
+
 # The version that apt would install, or nothing. Asking takes a second, so the
 # answer stands until the package lists change.
 candidate_version() {
