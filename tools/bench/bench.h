@@ -18,7 +18,7 @@
 
 enum rig { UML = 1, STOCK = 2, NATIVE = 4 };
 
-enum key_set { RANDOM = 1, SEQUENTIAL = 2, WORDS = 4, RECORDS = 8 };
+enum key_set { RANDOM = 1, SEQUENTIAL = 2, WORDS = 4, RECORDS = 8, STRIDED = 16, LONG_KEYS = 32 };
 
 /* Which keys a verb is applied to. */
 enum stream {
@@ -83,12 +83,18 @@ struct row {
 	struct contender ours;
 	struct contender peer;
 	unsigned int shapes;	/* key orders among the records, if more than one */
-	bool exact;		/* whether one round is enough */
+	unsigned int rounds;	/* if not as many as there is time for */
 	bool peer_on_host;	/* a program, which a guest would slow down */
+	const struct scene *scene;	/* in the survey, instead of keys */
+	const struct probe *probe;
 };
 
 /* rows.c; the last has no group. */
 extern const struct row rows[];
+
+/* survey.c; likewise. */
+const struct row *survey_rows(void);
+const char *scene_name(const struct scene *scene);
 
 /* keys.c */
 uint64_t next_random(uint64_t *state);

@@ -6,4 +6,4 @@ bench: ## kshape beside its peers: [BENCH=group] [ONLY=row] [RIG=] [SIZE=] [KEYS
 	@tools/bench/run $(foreach setting,BENCH ONLY RIG SIZE KEYS ROUNDS,'$(setting)=$($(setting))')
 
 build/bench/kshape-bench: $(call objects,tools/bench/*.c) $(LIBKSHAPE)
-	$(call link,-lbpf -lhiredis -lsqlite3)
+	$(call link,-lbpf -lhiredis -lsqlite3 -llmdb -lyajl -lz -lm)

@@ -9,6 +9,8 @@
 
 #define DICTIONARY	"/usr/share/dict/american-english"
 #define WORD_MAX	40
+#define LONG_KEY_BYTES	200
+#define STRIDE		4096
 
 /* SplitMix64, which gives no number twice, so random keys are distinct. */
 uint64_t next_random(uint64_t *state)
@@ -36,7 +38,7 @@ static void reserve(struct keys *keys, size_t count, bool words)
 {
 	keys->items = resize(keys->items, count, sizeof(*keys->items));
 	if (words)
-		keys->text = resize(keys->text, count, 2 * WORD_MAX + 2);
+		keys->text = resize(keys->text, count, LONG_KEY_BYTES + 1);
 	keys->count = 0;
 	keys->text_size = 0;
 }
@@ -106,11 +108,24 @@ static void generate_words(struct trial *trial)
 	free(words);
 }
 
+/* They differ only at their ends, as paths and URLs do. */
+static void generate_long_keys(struct trial *trial)
+{
+	struct keys *keys = &trial->present;
+
+	for (size_t i = 0; i < trial->size; i++)
+		commit_word(keys, snprintf(keys->text + keys->text_size, LONG_KEY_BYTES + 1, "%0*zu",
+					   LONG_KEY_BYTES, i));
+}
+
 static void generate_numbers(struct trial *trial, struct keys *keys, uint64_t first)
 {
+	uint64_t stride = trial->key_set == STRIDED ? STRIDE : 1;
+
 	reserve(keys, trial->size, false);
 	for (size_t i = 0; i < trial->size; i++)
-		keys->items[i] = trial->key_set == RANDOM ? next_random(&trial->random) : first + i;
+		keys->items[i] = trial->key_set == RANDOM ? next_random(&trial->random) :
+							    (first + i) * stride;
 	keys->count = trial->size;
 }
 
@@ -124,6 +139,9 @@ void keys_generate(struct trial *trial)
 	if (trial->key_set == WORDS) {
 		reserve(&trial->present, trial->size, true);
 		generate_words(trial);
+	} else if (trial->key_set == LONG_KEYS) {
+		reserve(&trial->present, trial->size, true);
+		generate_long_keys(trial);
 	} else {
 		generate_numbers(trial, &trial->present, 0);
 		generate_numbers(trial, &trial->absent, trial->size);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Choose trials, run their two sides in turn, and print the samples as JSON Lines. */
 #include <err.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,7 +21,7 @@
 static const char *const rig_names[] = { "uml", "stock", "native" };
 static const char *const key_set_names[] = { "random", "sequential", "words", "records" };
 
-/* Lists are separated by commas, and an empty one allows all. */
+/* Lists of shell patterns are separated by commas, and an empty one allows all. */
 static struct {
 	const char *groups, *names, *rigs, *key_sets;
 	size_t size, rounds;
@@ -69,8 +70,11 @@ static bool is_listed(const char *list, const char *name)
 {
 	while (list && *list) {
 		size_t length = strcspn(list, ",");
+		char *pattern = format("%.*s", (int)length, list);
+		bool matches = !fnmatch(pattern, name, 0);
 
-		if (length == strlen(name) && !strncmp(list, name, length))
+		free(pattern);
+		if (matches)
 			return true;
 		list += length + (list[length] == ',');
 	}
@@ -84,12 +88,10 @@ static bool allows(const char *list, const char *name)
 
 static bool wants_round(const struct row *row, size_t done, uint64_t elapsed)
 {
-	if (wanted.rounds)
-		return done < wanted.rounds;
+	if (wanted.rounds || row->rounds)
+		return done < (wanted.rounds ?: row->rounds);
 	if (!done)
 		return true;
-	if (row->exact)
-		return false;
 	if (done < ROUNDS_MIN)
 		return elapsed < PATIENCE_NANOSECONDS;
 	return done < ROUNDS_QUICK_MAX && elapsed < QUICK_NANOSECONDS;
@@ -138,7 +140,8 @@ static void run_trial(const struct row *row, const char *rig, size_t key_set, si
 	keys_free(&trial);
 
 	printf("{\"group\":\"%s\",\"name\":\"%s\",\"size\":%zu,\"keys\":\"%s\",\"rig\":\"%s\"",
-	       row->group, row->name, size, key_set_names[key_set], rig);
+	       row->group, row->name, size,
+	       row->scene ? scene_name(row->scene) : key_set_names[key_set], rig);
 	printf(",\"peer_name\":\"%s\",\"unit\":\"%s\",\"target\":%g", row->peer_name, row->unit,
 	       row->target);
 	print_costs("ours", ours, round);
@@ -152,6 +155,8 @@ static bool uses_keys(const struct row *row, size_t rig, size_t set)
 {
 	if (!(row->key_sets & 1 << set))
 		return false;
+	if (row->scene)
+		return allows(wanted.key_sets, scene_name(row->scene));
 	if (1 << rig == STOCK && row->rigs & UML && 1 << set != RANDOM)
 		return is_listed(wanted.key_sets, key_set_names[set]);
 	return allows(wanted.key_sets, key_set_names[set]);
@@ -189,12 +194,14 @@ static void refuse_selection(void)
 	warnx("nothing matches; the groups and their rows are:");
 	for (const struct row *row = rows; row->group; row++)
 		fprintf(stderr, "  BENCH=%s ONLY=%s\n", row->group, row->name);
+	fprintf(stderr, "  BENCH=survey ONLY='api/*,lib/*,ctl/*'\n");
 	exit(2);
 }
 
 /* "plan" names the rigs that the selection needs; "run" is then called on each, into "serve". */
 int main(int argc, char **argv)
 {
+	const struct row *lists[] = { rows, survey_rows() };
 	bool any = false;
 
 	if (argc < 2)
@@ -212,8 +219,9 @@ int main(int argc, char **argv)
 	for (size_t rig = 0; rig < ARRAY_SIZE(rig_names); rig++) {
 		bool needed = false;
 
-		for (const struct row *row = rows; row->group; row++)
-			needed |= runs_on(row, rig) && run_row(row, rig);
+		for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+			for (const struct row *row = lists[i]; row->group; row++)
+				needed |= runs_on(row, rig) && run_row(row, rig);
 		if (needed && wanted.plan)
 			puts(rig_names[rig]);
 		any |= needed;

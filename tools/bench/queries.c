@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "jobs.h"
 #include "records.h"
 #include "system.h"
 
@@ -14,8 +15,6 @@
 
 /* A worker frees what is given up, after a tick and a grace period. */
 #define FREEING_MICROSECONDS 50000
-
-#define MUST(call) must(#call, call)
 
 /* For one sample. */
 static struct {
@@ -27,12 +26,6 @@ static struct {
 	uint32_t slice_count;
 	uint32_t empty;
 } state;
-
-static void must(const char *what, int error)
-{
-	if (error)
-		errx(1, "%s: %s", what, strerror(-error));
-}
 
 static int by_cost(const void *a, const void *b)
 {
@@ -57,7 +50,7 @@ static uint32_t load_filter(void)
 {
 	uint32_t function;
 
-	MUST(kshape_function_load(state.store, kshape_code_program(state.code), &function));
+	must(kshape_function_load(state.store, kshape_code_program(state.code), &function));
 	return function;
 }
 
@@ -68,11 +61,11 @@ static void expect_tier(uint32_t function, const char *tier)
 	struct kshape_datum item = {};
 	struct kshape_reader reader;
 
-	MUST(kshape_function_explain(state.store, function, &description));
+	must(kshape_function_explain(state.store, function, &description));
 	reader = kshape_reader(&description);
 	while (item.len != strlen("tier") || memcmp(item.chars, "tier", item.len) != 0)
-		MUST(kshape_wire_next(&reader, &item));
-	MUST(kshape_wire_next(&reader, &item));
+		must(kshape_wire_next(&reader, &item));
+	must(kshape_wire_next(&reader, &item));
 	if (item.len != strlen(tier) || memcmp(kshape_as_bytes(&item), tier, item.len) != 0)
 		errx(1, "the filter is not in the %s tier", tier);
 	kshape_buffer_free(&description);
@@ -80,8 +73,8 @@ static void expect_tier(uint32_t function, const char *tier)
 
 static void begin(const struct side *side)
 {
-	MUST(kshape_open(records_store(side), KSHAPE_OPEN_WRITE, &state.store));
-	MUST(kshape_compile(RECORD_FILTER, 0, &state.code, NULL));
+	must(kshape_open(records_store(side), KSHAPE_OPEN_WRITE, &state.store));
+	must(kshape_compile(RECORD_FILTER, 0, &state.code, NULL));
 	state.hot = (struct kshape_query){ .where = load_filter() };
 	state.last_result = 0;
 }
@@ -99,10 +92,10 @@ static struct sample collect(struct side *side UNUSED)
 	uint64_t start;
 
 	if (state.last_result)
-		MUST(kshape_close_handle(state.store, state.last_result));
+		must(kshape_close_handle(state.store, state.last_result));
 	usleep(FREEING_MICROSECONDS);
 	start = now();
-	MUST(kshape_query_collect(state.store, KSHAPE_AT(NULL), &state.hot, &state.last_result));
+	must(kshape_query_collect(state.store, KSHAPE_AT(NULL), &state.hot, &state.last_result));
 	return (struct sample){ .cost = (double)(now() - start) };
 }
 
@@ -114,13 +107,13 @@ static struct bench_tally tally_ids(uint32_t array)
 	struct kshape_reader reader;
 	struct kshape_datum item;
 
-	MUST(kshape_dump(state.store, KSHAPE_HANDLE(array), &document));
+	must(kshape_dump(state.store, KSHAPE_HANDLE(array), &document));
 	reader = kshape_reader(&document);
 	while (reader.next < reader.end) {
-		MUST(kshape_wire_next(&reader, &item));
+		must(kshape_wire_next(&reader, &item));
 		if (item.len != strlen("id") || memcmp(item.chars, "id", item.len) != 0)
 			continue;
-		MUST(kshape_wire_next(&reader, &item));
+		must(kshape_wire_next(&reader, &item));
 		bench_count(&tally, item.bits);
 	}
 	kshape_buffer_free(&document);
@@ -142,7 +135,7 @@ static struct sample count_hot(struct side *side UNUSED)
 {
 	uint64_t start = now(), count;
 
-	MUST(kshape_query_count(state.store, KSHAPE_AT(NULL), &state.hot, &count));
+	must(kshape_query_count(state.store, KSHAPE_AT(NULL), &state.hot, &count));
 	return (struct sample){ (double)(now() - start), { .count = count } };
 }
 
@@ -193,7 +186,7 @@ static struct sample count_cold(struct side *side UNUSED)
 	sample.cost -= overhead;
 	expect_tier(state.slices[0].where, "baseline");
 	for (size_t i = 0; i < state.slice_count; i++)
-		MUST(kshape_function_forget(state.store, state.slices[i].where));
+		must(kshape_function_forget(state.store, state.slices[i].where));
 	return sample;
 }
 
@@ -202,12 +195,12 @@ struct sample time_baseline_tier(struct side *side)
 	struct sample sample;
 
 	begin(side);
-	MUST(kshape_new(state.store, KSHAPE_ARRAY, &state.empty));
+	must(kshape_new(state.store, KSHAPE_ARRAY, &state.empty));
 	state.slice_count = (side->trial->size + COLD_ROWS - 1) / COLD_ROWS;
 	state.slices = resize(NULL, state.slice_count, sizeof(*state.slices));
 	for (int64_t i = 0; i < state.slice_count; i++) {
 		state.slices[i] = (struct kshape_query_op){ .op.code = KSHAPE_OP_COUNT };
-		MUST(kshape_array_slice(state.store, KSHAPE_AT(NULL), i * COLD_ROWS,
+		must(kshape_array_slice(state.store, KSHAPE_AT(NULL), i * COLD_ROWS,
 					(i + 1) * COLD_ROWS, &state.slices[i].op.handle));
 	}
 	sample = typical_run(side, count_cold);

@@ -7,7 +7,10 @@ def median: sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2;
 # Half the distance between the quartiles, as a share of the median.
 def spread: sort | (length / 4 | floor) as $skip | (.[-1 - $skip] - .[$skip]) / 2 / median;
 
-def ratio: (.peer | median) / (.ours | median);
+# The survey has few rounds of many rows, so it takes the least disturbed.
+def cost(samples): if .group == "survey" then samples | min else samples | median end;
+
+def ratio: cost(.peer) / cost(.ours);
 
 def geometric_mean: map(log) | add / length | exp;
 
@@ -20,7 +23,7 @@ def columns($widths):
 	      | if .[1] < 0 then $text + $gap else $gap + $text end)
 	| join(" ") | sub(" +$"; "");
 
-def trial_columns: columns([-7, -10, -6, -10, 8, 10, -6, 10, -6, -5, 7, 6]);
+def trial_columns: columns([-7, -11, -6, -10, 8, 10, -6, 10, -6, -5, 7, 6]);
 
 def trial_heading:
 	["group", "row", "rig", "keys", "size", "kshape", "", "peer", "", "unit", "ratio", "rounds"]
@@ -28,9 +31,11 @@ def trial_heading:
 
 def figure: (median | two_places), if length > 1 then "±\(spread * 100 | round)%" else "" end;
 
+# The survey's come at the end, in their order.
 def trial_line:
-	[.group, .name, .rig, .keys, .size, (.ours, .peer | figure), .unit, (ratio | two_places),
-	 (.ours | length)]
+	select(.group != "survey")
+	| [.group, .name, .rig, .keys, .size, (.ours, .peer | figure), .unit, (ratio | two_places),
+	   (.ours | length)]
 	| trial_columns;
 
 def verdict($mean; $worst):
@@ -44,24 +49,36 @@ def row_summary:
 	| [.group, .name, .rig, .peer_name, ($mean | two_places), (.target | select(. > 0)) // "-",
 	   ($worst | two_places), "\(.keys) \(.size)", verdict($mean; $worst)];
 
-def summary:
+def ranking:
+	"",
+	(["times", "kshape ns", "limit ns", "ONLY=", "KEYS=", "RIG=", "limit"],
+	 (sort_by(ratio)[]
+	  | [(1 / ratio, cost(.ours), cost(.peer) | two_places), .name, .keys, .rig, .peer_name])
+	 | columns([9, 13, 12, -26, -14, -6, -1])),
+	"",
+	"Those are the survey's rows, the furthest from its limit first, for one key or element.";
+
+def comparison:
 	"",
 	(["group", "row", "rig", "peer", "mean", "target", "worst", "at", ""],
 	 (to_entries | group_by(.value | [.group, .name, .rig]) | sort_by(.[0].key)[]
 	  | map(.value) | row_summary)
-	 | columns([-7, -10, -6, -25, 7, 6, 7, -18, -1])),
+	 | columns([-7, -11, -6, -25, 7, 6, 7, -18, -1])),
 	"",
 	"A ratio is the peer's cost over ours, and the mean is geometric. Costs are medians for",
-	"one key or record, ± half the range between the quartiles.",
+	"one key or record, ± half the range between the quartiles.";
+
+def summary:
+	(map(select(.group == "survey")) | select(length > 0) | ranking),
+	(map(select(.group != "survey")) | select(length > 0) | comparison),
 	(select(any(.rig == "stock"))
 	 | "Times on stock are emulated unless the CPU has virtualisation: trust only their ratios.");
 
 def identity($whole): if $whole then [.group, .rig] else [.group, .rig, .name, .size, .keys] end;
 
-# Add trials to the list of figures. Rows without a target are only printed.
+# Add trials to the list of figures. A target of 0 is none.
 def merge($trials; $whole):
 	($trials | map(identity($whole))) as $replaced
 	| map(select(identity($whole) | IN($replaced[]) | not))
-	+ ($trials | map(select(.target > 0)
-		| {group, name, size, keys, rig, ours: (.ours | median), peer: (.peer | median),
-		   peer_name, unit}));
+	+ ($trials | map({group, name, size, keys, rig, ours: cost(.ours), peer: cost(.peer),
+			  peer_name, unit, target}));

@@ -60,7 +60,7 @@ static const size_t any_size[] = { 1, 0 };
 
 #define HOLDS(name) \
 	.key_sets = RANDOM, .sizes = grown_size, .rigs = UML, .unit = "us", .stream = FILLING, \
-	.exact = true, .ours = { time_longest, IN_KERNEL(name) }
+	.rounds = 1, .ours = { time_longest, IN_KERNEL(name) }
 
 #define ON_HOST(measure) .peer = { measure, NULL }, .peer_on_host = true
 #define QUERY		ALL_RECORDS, .rigs = UML, .unit = "ns"
@@ -86,7 +86,7 @@ const struct row rows[] = {
 	{ ROW("map", "string-hit", "rhashtable", 1.5), .key_sets = WORDS, .sizes = table_sizes,
 	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-words", "rhashtable-words") },
 	{ ROW("map", "bytes", "BPF hash", 1.5), .key_sets = RANDOM, .sizes = table_sizes,
-	  .rigs = STOCK, .unit = "bytes", .exact = true,
+	  .rigs = STOCK, .unit = "bytes", .rounds = 1,
 	  .ours = { weigh_tables, &device_map }, .peer = { weigh_leaner_bpf, NULL } },
 
 	{ ROW("device", "floor", "an empty bpf(2)", 0), .key_sets = SEQUENTIAL, .sizes = any_size,
@@ -119,7 +119,7 @@ const struct row rows[] = {
 	{ ROW("object", "mega", "a C field", 0), BESIDE_C_FIELD("kshape-megamorphic") },
 	{ ROW("object", "uncached", "a C field", 0), BESIDE_C_FIELD("kshape-uncached") },
 	{ ROW("object", "bytes", "node's heap", 1), ALL_RECORDS, .rigs = UML, .unit = "bytes",
-	  .exact = true,
+	  .rounds = 1,
 	  .ours = { weigh_our_records, NULL }, .peer = { weigh_node_records, NULL } },
 
 	{ ROW("json", "load", "jq", 4), ALL_RECORDS, .rigs = STOCK, .unit = "ns",

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* usage: kshape-scale list | WORK SIZE: one measurement, in a guest that tools/scale/run boots. */
 #include <err.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -10,29 +9,6 @@
 #include "scale.h"
 
 #define CGROUP "/sys/fs/cgroup/scale"
-
-void must(int error)
-{
-	if (error < 0)
-		errx(1, "%s", kshape_strerror(error));
-}
-
-void expect(uint64_t actual, uint64_t expected)
-{
-	if (actual != expected)
-		errx(1, "got %ju instead of %ju", (uintmax_t)actual, (uintmax_t)expected);
-}
-
-/* A quota is found too small only once all that was removed is freed. */
-struct kshape_stat settled(struct kshape_store *store)
-{
-	struct kshape_settings too_small = { .which = KSHAPE_SET_MAX_BYTES, .max_bytes = 1 };
-	struct kshape_stat stat;
-
-	expect(-kshape_configure_store(store, &too_small), EBUSY);
-	must(kshape_stat(store, &stat));
-	return stat;
-}
 
 static int write_to_cgroup(const char *path)
 {

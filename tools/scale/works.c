@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Each kind of work, through the device.  Single operations go in batches. */
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "scale.h"
 
@@ -23,14 +22,6 @@ static void run_batches(struct job *job, op_fn *op_for)
 			ops[i] = op_for(first + i);
 		must(kshape_batch(job->store, ops, count, NULL));
 	}
-}
-
-static void expect_size(struct job *job, uint32_t handle, uint32_t size)
-{
-	struct kshape_datum container;
-
-	must(kshape_get_at(job->store, KSHAPE_HANDLE(handle), &container, NULL, 0));
-	expect(container.len, size);
 }
 
 static struct kshape_op set_integer(uint32_t index)
@@ -68,18 +59,6 @@ static struct kshape_op shift(uint32_t index __attribute__((unused)))
 	return (struct kshape_op){ .code = KSHAPE_OP_SHIFT };
 }
 
-static void put_record(struct kshape_buffer *document, uint32_t index)
-{
-	kshape_wire_begin(document, KSHAPE_OBJECT);
-	kshape_wire_put(document, kshape_string("id"));
-	kshape_wire_put(document, kshape_int(index));
-	kshape_wire_put(document, kshape_string("name"));
-	kshape_wire_put(document, kshape_string("a name of 18 bytes"));
-	kshape_wire_put(document, kshape_string("score"));
-	kshape_wire_put(document, kshape_double(index + 0.5));
-	must(kshape_wire_end(document));
-}
-
 static struct kshape_op push_record(uint32_t index)
 {
 	static struct kshape_buffer record;
@@ -105,104 +84,26 @@ BATCHED(push_integers, push_integer, true)
 BATCHED(shift_all, shift, false)
 BATCHED(push_records, push_record, true)
 
-/* Return: How many bytes it gave. */
-static uint64_t read_to_end(int fd)
-{
-	static char part[1 << 18];
-	uint64_t total = 0;
-	ssize_t size;
-
-	must(fd);
-	while ((size = read(fd, part, sizeof(part))) > 0)
-		total += size;
-	expect(size, 0);
-	close(fd);
-	return total;
-}
-
-static void drain(struct job *job)
-{
-	must(kshape_drain(job->store, KSHAPE_AT(NULL), &job->handle, NULL));
-	expect_size(job, job->handle, job->size);
-	read_to_end(kshape_dump_fd(job->store, KSHAPE_HANDLE(job->handle)));
-	must(kshape_delivered(job->store, job->handle));
-}
-
-static void write_records(struct job *job)
-{
-	kshape_wire_begin(&job->bytes, KSHAPE_ARRAY);
-	for (uint32_t index = 0; index < job->size; index++)
-		put_record(&job->bytes, index);
-	must(kshape_wire_end(&job->bytes));
-}
-
-static void load(struct job *job)
-{
-	must(kshape_set_at(job->store, KSHAPE_AT(NULL), kshape_document(&job->bytes)));
-	expect_size(job, KSHAPE_ROOT, job->size);
-}
-
 static void load_records(struct job *job)
 {
 	write_records(job);
 	load(job);
 }
 
-static void dump(struct job *job)
+static void save_records(struct job *job)
 {
-	expect(read_to_end(kshape_dump_fd(job->store, KSHAPE_AT(NULL))), job->bytes.size);
+	load_records(job);
+	kshape_buffer_free(&job->bytes);
+	keep_only_an_image(job);
 }
 
 static void query(struct job *job)
 {
-	struct kshape_query even = {};
-	struct kshape_code *code;
+	struct kshape_query even = { .where = load_function(job, "u => u.id % 2 === 0") };
 	uint64_t count;
 
-	must(kshape_compile("u => u.id % 2 === 0", 0, &code, NULL));
-	must(kshape_function_load(job->store, kshape_code_program(code), &even.where));
 	must(kshape_query_count(job->store, KSHAPE_AT(NULL), &even, &count));
 	expect(count, (job->size + 1) / 2);
-	kshape_code_free(code);
-}
-
-static int open_image(struct job *job)
-{
-	struct kshape_op op = { .code = KSHAPE_OP_SAVE };
-
-	must(kshape_op(job->store, &op));
-	return (int)op.result.bits;
-}
-
-static void save(struct job *job)
-{
-	read_to_end(open_image(job));
-}
-
-static void keep_only_an_image(struct job *job)
-{
-	int image;
-
-	load_records(job);
-	image = open_image(job);
-	job->bytes.size = 0;
-	must(kshape_buffer_read(&job->bytes, image, SIZE_MAX));
-	close(image);
-	must(kshape_clear(job->store, KSHAPE_ROOT));
-}
-
-static void restore(struct job *job)
-{
-	struct kshape_saved saved = { .image = job->bytes.data, .image_size = job->bytes.size };
-
-	must(kshape_restore(job->store, &saved));
-	expect_size(job, KSHAPE_ROOT, job->size);
-}
-
-static void destroy(struct job *job)
-{
-	kshape_close(job->store);
-	job->store = NULL;
 }
 
 /* An array that only its handle holds, of the records and itself. */
@@ -233,7 +134,7 @@ const struct work works[] = {
 	{ "dump", KSHAPE_ARRAY, load_records, dump },
 	{ "query", KSHAPE_ARRAY, load_records, query },
 	{ "save", KSHAPE_ARRAY, load_records, save },
-	{ "restore", KSHAPE_ARRAY, keep_only_an_image, restore },
+	{ "restore", KSHAPE_ARRAY, save_records, restore },
 	{ "destroy", KSHAPE_ARRAY, load_records, destroy },
 	{ "collect", KSHAPE_ARRAY, make_cycle, collect },
 	{}

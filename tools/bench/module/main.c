@@ -56,8 +56,10 @@ static int create(struct fixture *fixture, const struct bench_create __user *arg
 		return -EFAULT;
 	if (fixture->subject || request.tables > TABLES_MAX)
 		return -EINVAL;
+	request.subject[sizeof(request.subject) - 1] = '\0';
+	fixture->subject = bench_find_probe(request.subject);
 	for (i = 0; i < ARRAY_SIZE(subjects); i++)
-		if (!strncmp(subjects[i]->name, request.subject, sizeof(request.subject)))
+		if (!strcmp(subjects[i]->name, request.subject))
 			fixture->subject = subjects[i];
 	if (!fixture->subject)
 		return -ENOENT;
@@ -143,7 +145,7 @@ static int apply(struct fixture *fixture, struct bench_apply __user *argument)
 	if (copy_from_user(&request, argument, sizeof(request)))
 		return -EFAULT;
 	if (!fixture->subject || request.verb >= BENCH_VERBS || request.count > KEYS_MAX ||
-	    request.text_size > INT_MAX || fixture->subject->words != !!request.text_size)
+	    request.text_size > INT_MAX || (fixture->subject->words && !request.text_size))
 		return -EINVAL;
 
 	all.keys = vmemdup_user(u64_to_user_ptr(request.keys), request.count * sizeof(u64));

@@ -93,6 +93,8 @@ static inline struct bench_name bench_word(const char *text, u64 key)
 #define BENCH_READ_PROPERTY	"age"
 #define BENCH_OBJECTS_MAX	4096
 
+const struct bench_subject *bench_find_probe(const char *name);
+
 u64 bench_busy_nanoseconds(void);
 int bench_time_readers(const struct bench_subject *subject, void *table,
 		       const struct bench_chunk *all, struct bench_apply *request);
