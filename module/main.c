@@ -22,20 +22,14 @@ static void stop_stores(void)
 	kshape_registry_exit();
 	kshape_debugfs_exit();
 	kshape_reclaim_exit();
-	kshape_sites_exit();
 }
 
-static int __init kshape_init(void)
+static int __init start_stores(void)
 {
-	int err = kshape_sites_init();
+	int err = kshape_reclaim_init();
 
 	if (err)
 		return err;
-	err = kshape_reclaim_init();
-	if (err) {
-		kshape_sites_exit();
-		return err;
-	}
 	kshape_payers_init();
 	kshape_object_locks_init();
 	kshape_debugfs_init();
@@ -45,14 +39,31 @@ static int __init kshape_init(void)
 		stop_stores();
 	return err;
 }
+
+static int __init kshape_init(void)
+{
+	int err = kshape_memory_init();
+
+	if (err)
+		return err;
+	err = kshape_sites_init() ?: start_stores();
+	if (err) {
+		kshape_sites_exit();
+		kshape_memory_exit();
+	}
+	return err;
+}
 module_init(kshape_init);
 
 static void __exit kshape_exit(void)
 {
 	kshape_device_exit();
 	stop_stores();
+	kshape_sites_exit();
+	kshape_memory_exit();
 }
 module_exit(kshape_exit);
 
 MODULE_DESCRIPTION("Ordered hash tables, elements-kind arrays and shaped objects");
+MODULE_VERSION(KSHAPE_VERSION);
 MODULE_LICENSE("Dual MIT/GPL");

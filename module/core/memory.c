@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <linux/nospec.h>
 #include <linux/sched/mm.h>
 #include <linux/slab.h>
 
@@ -7,9 +8,57 @@
 /* A restore holds the old contents, the new ones, and what it builds them from. */
 #define RESTORE_QUOTAS 4
 
-/* What the allocator really sets aside for @size bytes. */
-static size_t block_size(size_t size)
+/* Most blocks are boxes and objects, and kmalloc() would round some of those up by half. */
+#define SMALL_STEP	8
+#define SMALL_MAX	64
+
+static struct kmem_cache *small_caches[SMALL_MAX / SMALL_STEP] __ro_after_init;
+
+void kshape_memory_exit(void)
 {
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(small_caches); i++)
+		kmem_cache_destroy(small_caches[i]);
+}
+
+int __init kshape_memory_init(void)
+{
+	static const char *const names[ARRAY_SIZE(small_caches)] = {
+		"kshape-8", "kshape-16", "kshape-24", "kshape-32",
+		"kshape-40", "kshape-48", "kshape-56", "kshape-64",
+	};
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(small_caches); i++) {
+		unsigned int size = (i + 1) * SMALL_STEP;
+
+		/* Strings are copied to and from processes. */
+		small_caches[i] = kmem_cache_create_usercopy(names[i], size, SMALL_STEP,
+							     SLAB_ACCOUNT, 0, size, NULL);
+		if (!small_caches[i]) {
+			kshape_memory_exit();
+			return -ENOMEM;
+		}
+	}
+	return 0;
+}
+
+static __always_inline bool is_small(size_t size)
+{
+	return size - 1 < SMALL_MAX;
+}
+
+static __always_inline struct kmem_cache *cache_for(size_t size)
+{
+	return small_caches[array_index_nospec((size - 1) / SMALL_STEP, ARRAY_SIZE(small_caches))];
+}
+
+/* What the allocator really sets aside for @size bytes. */
+static __always_inline size_t block_size(size_t size)
+{
+	if (likely(is_small(size)))
+		return ALIGN(size, SMALL_STEP);
 	if (likely(size <= KMALLOC_MAX_SIZE))
 		return kmalloc_size_roundup(size);
 	/* kvmalloc() takes huge pages where it can. */
@@ -27,7 +76,7 @@ size_t kshape_cost(size_t size)
 	return block_cost(block_size(size));
 }
 
-static int try_charge(struct kshape_store *store, size_t cost, u64 quota)
+static __always_inline int try_charge(struct kshape_store *store, size_t cost, u64 quota)
 {
 	if (!kshape_add_within(&store->bytes, cost, quota))
 		return -EDQUOT;
@@ -42,7 +91,7 @@ static bool may_settle(struct kshape_store *store, enum kshape_budget budget)
 	return budget != KSHAPE_OVERDRAW_NOW && !kshape_is_collector(store);
 }
 
-static noinline int charge_after_frees(struct kshape_store *store, size_t cost, u64 quota)
+static int charge_after_frees(struct kshape_store *store, size_t cost, u64 quota)
 {
 	int err;
 
@@ -60,16 +109,11 @@ static noinline int charge_after_frees(struct kshape_store *store, size_t cost, 
 	return err;
 }
 
-/* Count @cost more bytes.  Return: 0, -EDQUOT, -EUSERS at the user's limit, or -EINTR. */
-int kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget budget)
+static noinline int charge_when_full(struct kshape_store *store, size_t cost,
+				     enum kshape_budget budget, int err)
 {
-	u64 quota = READ_ONCE(store->max_bytes);
-	int err = budget == KSHAPE_OVERDRAW_NOW ? -EDQUOT : try_charge(store, cost, quota);
-
-	if (likely(!err) || budget == KSHAPE_NO_WAIT)
-		return err;
 	if (may_settle(store, budget))
-		err = charge_after_frees(store, cost, quota);
+		err = charge_after_frees(store, cost, READ_ONCE(store->max_bytes));
 	if (!err || budget == KSHAPE_WITHIN_QUOTA)
 		return err;
 	/* Removal can make an object ten times larger, so the user's total needs a hard end. */
@@ -77,6 +121,24 @@ int kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget bu
 		return -EUSERS;
 	kshape_account(store, cost);
 	return 0;
+}
+
+/* Count @cost more bytes.  Return: 0, -EDQUOT, -EUSERS at the user's limit, or -EINTR. */
+static __always_inline int charge(struct kshape_store *store, size_t cost,
+				  enum kshape_budget budget)
+{
+	int err = -EDQUOT;
+
+	if (budget != KSHAPE_OVERDRAW_NOW)
+		err = try_charge(store, cost, READ_ONCE(store->max_bytes));
+	if (likely(!err) || budget == KSHAPE_NO_WAIT)
+		return err;
+	return charge_when_full(store, cost, budget, err);
+}
+
+int kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget budget)
+{
+	return charge(store, cost, budget);
 }
 
 /* A charge that cannot wait makes nobody reclaim, even if the cgroup is full of clean cache. */
@@ -90,11 +152,18 @@ static void ask_to_reclaim(struct kshape_upkeep *upkeep)
 	spin_unlock_bh(&upkeep->lock);
 }
 
+/* Without leave to sleep, kvmalloc() is kmalloc(). */
+static __always_inline void *take_block(size_t size, gfp_t gfp)
+{
+	return likely(is_small(size)) ? kmem_cache_alloc(cache_for(size), gfp) :
+					kvmalloc(size, gfp);
+}
+
 /* Not GFP_ATOMIC, which would pass the cgroup's limit and use up the machine's reserves. */
 void *kshape_alloc_uncounted_nowait(struct kshape_store *store, size_t size, gfp_t gfp)
 {
 	struct mem_cgroup *old_memcg = set_active_memcg(store->memcg);
-	void *memory = kmalloc(size, gfp | GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOWARN);
+	void *memory = take_block(size, gfp | GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOWARN);
 
 	set_active_memcg(old_memcg);
 	if (unlikely(!memory))
@@ -110,19 +179,19 @@ static void *alloc_block(struct kshape_store *store, size_t block, enum kshape_b
 
 	if (unlikely(budget == KSHAPE_NO_WAIT))
 		return kshape_alloc_uncounted_nowait(store, block, gfp);
-	memory = kvmalloc(block, gfp | KSHAPE_GFP);
+	memory = take_block(block, gfp | KSHAPE_GFP);
 	if (likely(memory) || !may_settle(store, budget))
 		return memory;
 	/* What filled the cgroup may be waiting to be freed, or have just been. */
 	if (!kshape_frees_pending(store) && atomic_read(&store->reclaims) == reclaims)
 		return NULL;
-	return kshape_settle_killable(store) ? NULL : kvmalloc(block, gfp | KSHAPE_GFP);
+	return kshape_settle_killable(store) ? NULL : take_block(block, gfp | KSHAPE_GFP);
 }
 
 void *__kshape_alloc(struct kshape_store *store, size_t size, enum kshape_budget budget, gfp_t gfp)
 {
 	size_t block = block_size(size);
-	int err = kshape_charge(store, block_cost(block), budget);
+	int err = charge(store, block_cost(block), budget);
 	void *memory;
 
 	if (unlikely(err))
@@ -140,8 +209,11 @@ void kshape_free(struct kshape_store *store, const void *block, size_t size)
 {
 	if (!block)
 		return;
-	kvfree(block);
-	kshape_account(store, -kshape_cost(size));
+	if (likely(is_small(size)))
+		kmem_cache_free(cache_for(size), (void *)block);
+	else
+		kvfree(block);
+	kshape_account(store, -block_cost(block_size(size)));
 }
 
 int kshape_vector_grow(struct kshape_store *store, struct kshape_vector *vector, size_t size,

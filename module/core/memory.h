@@ -24,6 +24,8 @@ static inline u64 kshape_default_quota(void)
 	return (u64)totalram_pages() * PAGE_SIZE / 4;
 }
 
+int kshape_memory_init(void);
+void kshape_memory_exit(void);
 size_t kshape_cost(size_t size);
 int kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget budget);
 void *kshape_alloc_uncounted_nowait(struct kshape_store *store, size_t size, gfp_t gfp);

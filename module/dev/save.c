@@ -13,7 +13,7 @@
 
 /* Strings over this are numbered, so that one that is shared is not written many times. */
 #define REPEATED_MAX	255
-/* No two cells are closer than this power of two. */
+/* No two numbered cells are closer than this power of two. */
 #define CELL_BITS	5
 
 struct save {

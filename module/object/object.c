@@ -9,7 +9,7 @@
 
 static_assert(offsetof(struct kshape_object, slots) == KSHAPE_DEAD_LINK_OFFSET);
 
-/* The slots that fill each size of kmalloc.  An object's cell type says which it has. */
+/* The slots that fill each size of block.  An object's cell type says which it has. */
 static const u8 slot_classes[KSHAPE_SLOT_CLASSES] = {
 	2, 6, 10, 14, 22, 30, 62, 126, KSHAPE_PROPERTIES_MAX
 };
