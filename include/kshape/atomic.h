@@ -10,6 +10,8 @@
 
 int kshape_add(struct kshape_container *container, struct kshape_value key,
 	       struct kshape_value amount, struct kshape_value *sum);
+int kshape_add_many(struct kshape_container *container, struct kshape_entry *entries,
+		    unsigned int count, unsigned int *done);
 int kshape_set_if(struct kshape_container *container, struct kshape_value key,
 		  struct kshape_value expected, struct kshape_value value);
 int kshape_exchange(struct kshape_container *container, struct kshape_value key,

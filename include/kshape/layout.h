@@ -95,6 +95,7 @@ struct kshape_history {
 	u8 integrity;
 	u8 previous_kind;
 	u8 cause;
+	u8 changes;		/* of kind, up to U8_MAX */
 	u8 returns;		/* from being a dictionary */
 };
 

@@ -232,11 +232,11 @@ static __always_inline bool kshape_link_admits(u32 link, u32 meta, bool small)
 	return small ? link : !(kshape_filter_of(meta) & ~link);
 }
 
+/* Search from the link that @trail has: a bucket, or one that a search from there has reached. */
 static __always_inline struct kshape_table_entry *
-__kshape_table_find(const struct kshape_table *table, struct kshape_probe probe,
-		    struct kshape_trail *trail, bool small)
+kshape_chain_find(const struct kshape_table *table, struct kshape_probe probe,
+		  struct kshape_trail *trail, bool small)
 {
-	trail->link = kshape_bucket_link(table, kshape_bucket_of(table, probe.meta), small);
 	for (trail->passed = 0;; trail->passed++) {
 		u32 link = kshape_link_load(trail->link, small);
 		struct kshape_table_entry *entry;
@@ -255,26 +255,41 @@ static __always_inline struct kshape_table_entry *
 kshape_table_find(const struct kshape_table *table, struct kshape_probe probe,
 		  struct kshape_trail *trail)
 {
-	if (unlikely(table->small))
-		return __kshape_table_find(table, probe, trail, true);
-	return __kshape_table_find(table, probe, trail, false);
+	u32 bucket = kshape_bucket_of(table, probe.meta);
+
+	if (unlikely(table->small)) {
+		trail->link = kshape_bucket_link(table, bucket, true);
+		return kshape_chain_find(table, probe, trail, true);
+	}
+	trail->link = kshape_bucket_link(table, bucket, false);
+	return kshape_chain_find(table, probe, trail, false);
 }
 
-struct kshape_value __kshape_table_get(const struct kshape_table *table, struct kshape_probe probe);
+struct kshape_value __kshape_table_value(const struct kshape_table *table,
+					 struct kshape_probe probe,
+					 const struct kshape_table_entry *entry);
+
+/* @entry is what a search for @probe has found, or NULL. */
+static __always_inline struct kshape_value
+kshape_table_value(const struct kshape_table *table, struct kshape_probe probe,
+		   const struct kshape_table_entry *entry)
+{
+	u64 word;
+
+	if (!entry)
+		return kshape_absent();
+	word = READ_ONCE(entry->value);
+	if (likely(!table->deadlines) && (likely((word & 3) == KSHAPE_WORD_INT) || word))
+		return kshape_unpack(word);
+	return __kshape_table_value(table, probe, entry);
+}
 
 static __always_inline struct kshape_value kshape_table_get(const struct kshape_table *table,
 							    struct kshape_probe probe)
 {
-	struct kshape_table_entry *entry;
 	struct kshape_trail trail;
-	u64 word;
 
-	entry = kshape_table_find(table, probe, &trail);
-	if (!entry)
-		return kshape_absent();
-	word = READ_ONCE(entry->value);
-	return likely(word && !table->deadlines) ? kshape_unpack(word) :
-						   __kshape_table_get(table, probe);
+	return kshape_table_value(table, probe, kshape_table_find(table, probe, &trail));
 }
 
 /* The start of a Map or Set. */

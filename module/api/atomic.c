@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The exported atomic operations. */
 #include "api/slot.h"
+#include "object/object.h"
 #include "table/write.h"
 
 static __int128 widened(struct kshape_value integer)
@@ -85,6 +86,40 @@ int kshape_add(struct kshape_container *container, struct kshape_value key,
 }
 EXPORT_SYMBOL_GPL(kshape_add);
 
+/**
+ * kshape_add_many() - add to several keys in turn, up to the first that fails
+ * @container: as for kshape_add()
+ * @entries: the keys and the amounts.  Each amount that is added is replaced by the sum
+ * @count: how many there are
+ * @done: set to how many were added
+ *
+ * Context: Process context.  May sleep.
+ * Return: 0, or an error from kshape_add().
+ */
+int kshape_add_many(struct kshape_container *container, struct kshape_entry *entries,
+		    unsigned int count, unsigned int *done)
+{
+	bool is_map = kshape_type(container) == KSHAPE_MAP;
+	unsigned int at = 0, run = 0;
+	int err = 0;
+
+	while (at < count && !err) {
+		struct kshape_entry *next = entries + at;
+
+		if (is_map)
+			run = kshape_map_add_run(kshape_as_map(container), next, count - at);
+		if (!run)
+			err = kshape_add(container, next->key, next->value, &next->value);
+		if (!err)
+			at += run ?: 1;
+		if (!err && at < count)
+			err = kshape_yield();
+	}
+	*done = at;
+	return err;
+}
+EXPORT_SYMBOL_GPL(kshape_add_many);
+
 int kshape_slot_set_if(struct kshape_slot *slot, struct kshape_value expected,
 		       struct kshape_value value)
 {
@@ -159,24 +194,12 @@ int kshape_exchange(struct kshape_container *container, struct kshape_value key,
 }
 EXPORT_SYMBOL_GPL(kshape_exchange);
 
-/**
- * kshape_take_oldest() - remove a container's first entry, in constant time
- * @container: a Map, Set, array or object.  An array shifts
- * @taken: unless %NULL, set to the entry.  Give its key and its value to kshape_value_put()
- *
- * Context: Process context.  May sleep.
- * Return: 0, -ENODATA if it is empty, -EOPNOTSUPP for a typed array or a weak collection,
- * -EINTR if the task is killed, or an error as from kshape_delete().
- */
-int kshape_take_oldest(struct kshape_container *container, struct kshape_entry *taken)
+static noinline int take_oldest_in_full(struct kshape_container *container,
+					struct kshape_entry *taken)
 {
 	struct kshape_slot slot = kshape_slot_at(container, kshape_absent());
 	int err;
 
-	kshape_assert_writer();
-	if (!taken && kshape_is_map_or_set(container) && !kshape_is_weak(container) &&
-	    kshape_map_try_delete_oldest(kshape_as_map(container)))
-		return 0;
 	do {
 		err = kshape_slot_look_oldest(&slot);
 		if (err)
@@ -188,6 +211,26 @@ int kshape_take_oldest(struct kshape_container *container, struct kshape_entry *
 	if (!err && taken)
 		*taken = (struct kshape_entry){ slot.key, slot.seen.value };
 	return err;
+}
+
+/**
+ * kshape_take_oldest() - remove a container's first entry, in constant time
+ * @container: a Map, Set, array or object.  An array shifts
+ * @taken: unless %NULL, set to the entry.  Give its key and its value to kshape_value_put()
+ *
+ * Context: Process context.  May sleep.
+ * Return: 0, -ENODATA if it is empty, -EOPNOTSUPP for a typed array or a weak collection,
+ * -EINTR if the task is killed, or an error as from kshape_delete().
+ */
+int kshape_take_oldest(struct kshape_container *container, struct kshape_entry *taken)
+{
+	kshape_assert_writer();
+	if (!kshape_is_map_or_set(container) || kshape_is_weak(container) ||
+	    !kshape_map_try_take_oldest(kshape_as_map(container), taken))
+		return take_oldest_in_full(container, taken);
+	if (taken)
+		kshape_await_last_counts(taken->value);
+	return 0;
 }
 EXPORT_SYMBOL_GPL(kshape_take_oldest);
 

@@ -4,21 +4,6 @@
 #include "object/object.h"
 #include "table/write.h"
 
-/* An open container. */
-struct kshape_level {
-	u32 type;
-	u32 base;				/* its first word */
-	u32 slot;				/* the word for an object's next value */
-	bool has_key;
-	u64 key;				/* that waits for its value in @container */
-	struct kshape_container *container;	/* a Map, a Set, or an object past its shapes */
-	/*
-	 * The keys so far are a prefix of this shape.  It stays for the next object at
-	 * this depth, so like records cost a comparison for each key, and no lock.
-	 */
-	struct kshape_shape *guess;
-};
-
 static u64 *words_of(const struct kshape_builder *builder)
 {
 	return builder->words.items;
@@ -27,32 +12,6 @@ static u64 *words_of(const struct kshape_builder *builder)
 static struct kshape_level *levels_of(const struct kshape_builder *builder)
 {
 	return builder->levels.items;
-}
-
-/* Takes over @word, even if it fails. */
-static __always_inline int push(struct kshape_builder *builder, u64 word)
-{
-	int err = 0;
-
-	if (unlikely(builder->words.count == builder->words.room))
-		err = kshape_vector_grow(builder->store, &builder->words, sizeof(word),
-					 KSHAPE_WITHIN_QUOTA);
-	if (err) {
-		kshape_drop(builder->store, word);
-		return err;
-	}
-	words_of(builder)[builder->words.count++] = word;
-	return 0;
-}
-
-static struct kshape_level *innermost(struct kshape_builder *builder)
-{
-	return builder->levels.count ? &levels_of(builder)[builder->levels.count - 1] : NULL;
-}
-
-static bool wants_name(const struct kshape_level *level)
-{
-	return level && level->type == KSHAPE_OBJECT && !level->has_key;
 }
 
 static struct kshape_shape *shape_so_far(struct kshape_builder *builder, struct kshape_level *level)
@@ -85,34 +44,37 @@ static int make_container(struct kshape_builder *builder, struct kshape_level *l
 static int extend_shape(struct kshape_builder *builder, struct kshape_level *level,
 			struct kshape_value name)
 {
-	u32 count = builder->words.count - level->base;
-	struct kshape_shape *shape = level->guess;
-	int offset;
+	int offset = kshape_shape_find(level->guess, builder->words.count - level->base, name);
+	struct kshape_shape *shape;
 
-	if (unlikely(count == shape->count || !kshape_shape_has_at(shape, count, name))) {
-		offset = kshape_shape_find(shape, count, name);
-		if (offset >= 0) {
-			level->slot = level->base + offset;
-			return 0;
-		}
-		shape = kshape_shape_add(shape_so_far(builder, level), name);
-		if (IS_ERR(shape))
-			return PTR_ERR(shape);
-		kshape_shape_put(level->guess);
-		level->guess = shape;
+	if (offset >= 0) {
+		level->slot = level->base + offset;
+		builder->expected = KSHAPE_EXPECT_FIELD_AGAIN;
+		return 0;
 	}
-	level->slot = builder->words.count;
-	return push(builder, KSHAPE_HOLE);
+	shape = kshape_shape_add(shape_so_far(builder, level), name);
+	if (IS_ERR(shape))
+		return PTR_ERR(shape);
+	kshape_shape_put(level->guess);
+	level->guess = shape;
+	builder->expected = KSHAPE_EXPECT_FIELD;
+	return 0;
 }
 
-static int add_name(struct kshape_builder *builder, struct kshape_level *level,
-		    struct kshape_value name)
+static bool wants_name(struct kshape_builder *builder)
 {
+	return builder->expected == KSHAPE_EXPECT_NAME ||
+	       (builder->expected == KSHAPE_EXPECT_KEY &&
+		kshape_innermost(builder)->type == KSHAPE_OBJECT);
+}
+
+static int add_name(struct kshape_builder *builder, struct kshape_value name)
+{
+	struct kshape_level *level = kshape_innermost(builder);
 	int err;
 
 	if (name.type != KSHAPE_STRING)
 		return -EBADMSG;
-	level->has_key = true;
 	if (likely(!level->container)) {
 		err = extend_shape(builder, level, name);
 		if (likely(err != -ENOSPC))
@@ -121,67 +83,84 @@ static int add_name(struct kshape_builder *builder, struct kshape_level *level,
 		if (err)
 			return err;
 	}
+	builder->expected = KSHAPE_EXPECT_VALUE;
 	return kshape_pack(builder->store, name, &level->key);
 }
 
 static int add_to_container(struct kshape_builder *builder, struct kshape_level *level, u64 word)
 {
-	struct kshape_value key;
+	struct kshape_map_write write = { .word = word };
 	int err;
 
-	if (!level->has_key) {
+	if (builder->expected == KSHAPE_EXPECT_KEY) {
 		level->key = word;
-		level->has_key = true;
+		builder->expected = KSHAPE_EXPECT_VALUE;
 		if (level->type != KSHAPE_SET)
 			return 0;
-		word = kshape_oddball_word(kshape_bool(true));
+		write.word = kshape_oddball_word(kshape_bool(true));
 	}
-	key = kshape_unpack(level->key);
-	if (level->type == KSHAPE_OBJECT)
+	write.key = kshape_unpack(level->key);
+	if (level->type == KSHAPE_OBJECT) {
 		err = kshape_object_write(builder->store, kshape_as_object(level->container),
-					  &(struct kshape_write){ key, word });
-	else
-		err = kshape_map_store(kshape_as_map(level->container), key, word);
+					  &(struct kshape_write){ write.key, write.word });
+	} else {
+		/* The entry can have the very box that its key has waited in. */
+		if (kshape_is_long_string(write.key) && write.key.len <= KSHAPE_KEY_MAX &&
+		    !kshape_word_share(level->key, 1))
+			write.key_cell = level->key;
+		err = kshape_map_write(kshape_as_map(level->container), &write);
+	}
 	kshape_drop(builder->store, level->key);
 	level->key = KSHAPE_HOLE;
-	level->has_key = false;
+	builder->expected = KSHAPE_EXPECT_KEY;
 	return err;
 }
 
 /* Takes over @word, even if it fails.  It is no property name. */
-static __always_inline int add_word(struct kshape_builder *builder, u64 word)
+static int add_word(struct kshape_builder *builder, u64 word)
 {
-	struct kshape_level *level = innermost(builder);
+	u64 *slot;
+	int err;
 
-	if (!level || level->type == KSHAPE_ARRAY)
-		return push(builder, word);
-	if (level->container)
-		return add_to_container(builder, level, word);
-	/* A repeated name keeps its first place and its last value. */
-	kshape_drop(builder->store, words_of(builder)[level->slot]);
-	words_of(builder)[level->slot] = word;
-	level->has_key = false;
+	if (builder->expected >= KSHAPE_EXPECT_KEY)
+		return add_to_container(builder, kshape_innermost(builder), word);
+	if (builder->expected == KSHAPE_EXPECT_FIELD_AGAIN) {
+		/* A repeated name keeps its first place and its last value. */
+		slot = &words_of(builder)[kshape_innermost(builder)->slot];
+		kshape_drop(builder->store, *slot);
+		*slot = word;
+		builder->expected = KSHAPE_EXPECT_NAME;
+		return 0;
+	}
+	while (!kshape_builder_try_push(builder, word)) {
+		err = kshape_vector_grow(builder->store, &builder->words, sizeof(word),
+					 KSHAPE_WITHIN_QUOTA);
+		if (err) {
+			kshape_drop(builder->store, word);
+			return err;
+		}
+	}
 	return 0;
 }
 
-/* @value is no container, and is copied. */
-int kshape_builder_add(struct kshape_builder *builder, struct kshape_value value)
+/* The rest of kshape_builder_add(). */
+int __kshape_builder_add(struct kshape_builder *builder, struct kshape_value value)
 {
 	u64 word;
 
-	if (wants_name(innermost(builder)))
-		return add_name(builder, innermost(builder), value);
+	if (wants_name(builder))
+		return add_name(builder, value);
 	return kshape_pack(builder->store, value, &word) ?: add_word(builder, word);
 }
 
-/* Takes over @box, which may be any word, even if it fails. */
-int kshape_builder_add_box(struct kshape_builder *builder, u64 box)
+/* The rest of kshape_builder_add_box(). */
+int __kshape_builder_add_box(struct kshape_builder *builder, u64 box)
 {
 	int err;
 
-	if (!wants_name(innermost(builder)))
+	if (!wants_name(builder))
 		return add_word(builder, box);
-	err = add_name(builder, innermost(builder), kshape_unpack(box));
+	err = add_name(builder, kshape_unpack(box));
 	kshape_drop(builder->store, box);
 	return err;
 }
@@ -191,7 +170,7 @@ int kshape_builder_open(struct kshape_builder *builder, u32 type)
 	struct kshape_container *container = NULL;
 	struct kshape_level *level;
 
-	if (wants_name(innermost(builder)))
+	if (wants_name(builder))
 		return -EBADMSG;
 	if (builder->levels.count == builder->depth_max)
 		return -ELOOP;
@@ -214,6 +193,9 @@ int kshape_builder_open(struct kshape_builder *builder, u32 type)
 	level->type = type;
 	level->base = builder->words.count;
 	level->container = container;
+	level->outer = builder->expected;
+	builder->expected = container ? KSHAPE_EXPECT_KEY :
+			    type == KSHAPE_OBJECT ? KSHAPE_EXPECT_NAME : KSHAPE_EXPECT_ELEMENT;
 	if (type == KSHAPE_OBJECT && !level->guess)
 		level->guess = kshape_shape_hold(builder->store->empty_shape);
 	return 0;
@@ -221,12 +203,15 @@ int kshape_builder_open(struct kshape_builder *builder, u32 type)
 
 int kshape_builder_close(struct kshape_builder *builder)
 {
-	struct kshape_level *level = innermost(builder);
+	struct kshape_level *level;
 	u64 word;
 	int err;
 
-	if (!level || level->has_key)
+	if (!builder->levels.count ||
+	    (builder->expected != KSHAPE_EXPECT_ELEMENT &&
+	     builder->expected != KSHAPE_EXPECT_NAME && builder->expected != KSHAPE_EXPECT_KEY))
 		return -EBADMSG;
+	level = kshape_innermost(builder);
 	if (!level->container) {
 		err = make_container(builder, level);
 		if (err)
@@ -235,6 +220,7 @@ int kshape_builder_close(struct kshape_builder *builder)
 	word = kshape_cell_word(&level->container->cell);
 	level->container = NULL;
 	builder->levels.count--;
+	builder->expected = level->outer;
 	return add_word(builder, word);
 }
 

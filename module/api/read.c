@@ -117,7 +117,7 @@ int kshape_table_info(struct kshape_container *container, struct kshape_table_in
 EXPORT_SYMBOL_GPL(kshape_table_info);
 
 /**
- * kshape_table_chain() - list the keys in one bucket, newest first
+ * kshape_table_chain() - list the keys in one bucket, in the order that a search meets them
  * @container: a Map, a Set or a dictionary object
  * @bucket: the bucket's number
  * @links: filled in, and lent until rcu_read_unlock()

@@ -129,9 +129,8 @@ int kshape_slot_write(struct kshape_slot *slot, struct kshape_value value)
 		err = write_object(slot, value);
 	else
 		err = write_map(slot, value);
-	/* The caller may now read a record's last counts. */
-	if (!err && slot->seen.value.type == KSHAPE_OBJECT)
-		kshape_object_await_adders(kshape_as_object(slot->seen.value.container));
+	if (!err)
+		kshape_await_last_counts(slot->seen.value);
 	return err == -ENOENT && !kshape_is_absent(slot->seen.value) ? -ECANCELED : err;
 }
 

@@ -151,6 +151,8 @@ static void record_transition(struct kshape_array *array, struct kshape_elements
 	WRITE_ONCE(to->kind, plan->kind);
 	WRITE_ONCE(to->history.previous_kind, from_kind);
 	WRITE_ONCE(to->history.cause, plan->cause);
+	if (to->history.changes < U8_MAX)
+		WRITE_ONCE(to->history.changes, to->history.changes + 1);
 	if (plan->cause == KSHAPE_CAUSE_DENSE && to->history.returns < U8_MAX)
 		to->history.returns++;
 	kshape_event_add(&array->store->log, &event);

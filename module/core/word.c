@@ -3,28 +3,9 @@
 
 #include "core/word.h"
 
-#define WORD_STRING_MAX	7
-
 u64 __kshape_pack_immediate(struct kshape_value value)
 {
-	u64 bits;
-
-	switch (value.type) {
-	case KSHAPE_UNDEFINED:
-	case KSHAPE_NULL:
-	case KSHAPE_BOOLEAN:
-		return kshape_oddball_word(value);
-	case KSHAPE_DOUBLE:
-		bits = rol64(value.bits, 1) - KSHAPE_EXPONENT_OFFSET;
-		return bits >> 62 ? KSHAPE_HOLE : bits << 2 | KSHAPE_WORD_DOUBLE;
-	case KSHAPE_STRING:
-		if (value.len > WORD_STRING_MAX)
-			return KSHAPE_HOLE;
-		bits = le64_to_cpu((__force __le64)value.bits);
-		return bits << 8 | value.len << 3 | KSHAPE_WORD_STRING;
-	default:
-		return KSHAPE_HOLE;
-	}
+	return kshape_immediate_word(value);
 }
 
 /* The caller fills in the bytes. */

@@ -14,6 +14,7 @@
 #define KSHAPE_WORD_DOUBLE	2
 #define KSHAPE_WORD_STRING	3
 #define KSHAPE_WORD_ODDBALL	7
+#define KSHAPE_WORD_STRING_MAX	7
 #define KSHAPE_SHARES_MAX	BIT(29)
 
 /*
@@ -89,13 +90,32 @@ struct kshape_string *kshape_string_alloc(struct kshape_store *store, u32 len,
 void kshape_box_put(struct kshape_store *store, struct kshape_cell *box);
 
 /* Return: The word for @value, or the hole if it needs a cell or is no value. */
+static __always_inline u64 kshape_immediate_word(struct kshape_value value)
+{
+	u64 bits;
+
+	if (value.type == KSHAPE_INT) {
+		bits = value.bits << 2;
+		return (s64)bits >> 2 == value.integer ? bits | KSHAPE_WORD_INT : KSHAPE_HOLE;
+	}
+	if (value.type == KSHAPE_STRING && value.len <= KSHAPE_WORD_STRING_MAX) {
+		bits = le64_to_cpu((__force __le64)value.bits);
+		return bits << 8 | value.len << 3 | KSHAPE_WORD_STRING;
+	}
+	if (value.type == KSHAPE_DOUBLE) {
+		bits = rol64(value.bits, 1) - KSHAPE_EXPONENT_OFFSET;
+		return bits >> 62 ? KSHAPE_HOLE : bits << 2 | KSHAPE_WORD_DOUBLE;
+	}
+	if (value.type >= KSHAPE_UNDEFINED && value.type <= KSHAPE_BOOLEAN)
+		return kshape_oddball_word(value);
+	return KSHAPE_HOLE;
+}
+
+/* The same, with a call for all but integers. */
 static __always_inline u64 kshape_pack_immediate(struct kshape_value value)
 {
-	u64 shifted = value.bits << 2;
-
-	if (likely(value.type == KSHAPE_INT && (s64)shifted >> 2 == value.integer))
-		return shifted | KSHAPE_WORD_INT;
-	return __kshape_pack_immediate(value);
+	return likely(value.type == KSHAPE_INT) ? kshape_immediate_word(value) :
+						  __kshape_pack_immediate(value);
 }
 
 /* Make a word that owns a copy of @value, or a reference to its container. */
@@ -120,7 +140,7 @@ static __always_inline u64 kshape_word_plus(u64 word, s64 amount)
 
 	if ((word & 3) != KSHAPE_WORD_INT || check_add_overflow((s64)word >> 2, amount, &sum))
 		return KSHAPE_HOLE;
-	return kshape_pack_immediate(kshape_int(sum));
+	return kshape_immediate_word(kshape_int(sum));
 }
 
 static inline u64 kshape_word_hold(u64 word)

@@ -29,7 +29,7 @@ typedef int kshape_command_fn(struct kshape_client *client, void __user *arg, si
 kshape_command_fn kshape_cmd_create, kshape_cmd_open, kshape_cmd_destroy, kshape_cmd_list;
 kshape_command_fn kshape_cmd_join, kshape_cmd_configure, kshape_cmd_name;
 kshape_command_fn kshape_cmd_stat, kshape_cmd_op, kshape_cmd_batch;
-kshape_command_fn kshape_cmd_get_many, kshape_cmd_set_many, kshape_cmd_read;
+kshape_command_fn kshape_cmd_get_many, kshape_cmd_set_many, kshape_cmd_add_many, kshape_cmd_read;
 
 int kshape_device_init(void);
 void kshape_device_exit(void);

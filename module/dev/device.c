@@ -47,6 +47,7 @@ static const struct command {
 	COMMAND(JOIN,		kshape_cmd_join,	false),
 	COMMAND(CONFIGURE,	kshape_cmd_configure,	false),
 	COMMAND(NAME,		kshape_cmd_name,	true),
+	COMMAND(ADD_MANY,	kshape_cmd_add_many,	true),
 };
 
 static long device_ioctl(struct file *file, unsigned int number, unsigned long arg)

@@ -38,6 +38,8 @@ struct dump {
 	u32 pinned;			/* the count at the end of the last section */
 	u32 depth;
 	u32 inner;			/* the innermost open container's place, plus one */
+	/* Not on the stack, which many kernels would zero for each container. */
+	struct kshape_entry entries[READ_ENTRIES];
 };
 
 static void push(struct dump *dump, struct kshape_value value, u32 holes)
@@ -67,7 +69,7 @@ static __always_inline bool write_scalar(struct kshape_stream *stream, struct ks
 /* Write the next entries of the container on top, and stack those that must wait. */
 static void read_entries(struct dump *dump, struct pending *top)
 {
-	struct kshape_entry entries[READ_ENTRIES];
+	struct kshape_entry *entries = dump->entries;
 	bool is_array = top->value.type == KSHAPE_ARRAY;
 	bool has_keys = !is_array, has_values = top->value.type != KSHAPE_SET;
 	u64 from = top->cursor.next;

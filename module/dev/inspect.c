@@ -64,7 +64,7 @@ static struct kshape_stream *end(struct inspection *inspection, int err)
 }
 
 struct kshape_stream *kshape_inspect(struct kshape_store *store, struct kshape_value value,
-				     bool for_writer)
+				     bool for_writer, bool in_detail)
 {
 	struct inspection *inspection = begin();
 

@@ -81,12 +81,19 @@ int kshape_source_scalar(struct kshape_source *source, struct kshape_store *stor
 	return kshape_pack(store, value, word);
 }
 
+static noinline int load_long_string(struct kshape_source *source, struct kshape_builder *builder)
+{
+	u64 word;
+
+	return take_long_string(source, builder->store, &word) ?:
+	       kshape_builder_add_box(builder, word);
+}
+
 static __always_inline int load_item(struct kshape_source *source, struct kshape_builder *builder)
 {
 	struct kshape_value value;
 	u8 tag = *source->at;
 	const u8 *next;
-	u64 word;
 
 	if (tag == KSHAPE_WIRE_END) {
 		source->at++;
@@ -96,10 +103,9 @@ static __always_inline int load_item(struct kshape_source *source, struct kshape
 		source->at++;
 		return kshape_builder_open(builder, tag - KSHAPE_WIRE_MAP + KSHAPE_MAP);
 	}
-	next = kshape_wire_decode(source->at, source->end, &value);
-	if (!next)
-		return take_long_string(source, builder->store, &word) ?:
-		       kshape_builder_add_box(builder, word);
+	next = __kshape_wire_decode(source->at, source->end, &value);
+	if (unlikely(!next))
+		return load_long_string(source, builder);
 	source->at = next;
 	return kshape_builder_add(builder, value);
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Many pairs of one container in one call, a group at a time. */
+#include <kshape/atomic.h>
+
 #include "dev/datum.h"
 #include "object/object.h"
 
@@ -201,6 +203,36 @@ static int set_group(struct transfer *transfer, unsigned int count)
 	return ret;
 }
 
+/* The pairs of a group lie on at most two pages. */
+static bool is_writable(const struct transfer *transfer, unsigned int count)
+{
+	struct kshape_pair __user *pairs = next_pair(transfer);
+
+	BUILD_BUG_ON(GROUP_PAIRS * sizeof(*pairs) > PAGE_SIZE);
+	return !put_user(transfer->entries[0].key.len, &pairs[0].key.len) &&
+	       !put_user(transfer->entries[count - 1].value.len, &pairs[count - 1].value.len);
+}
+
+static int add_group(struct transfer *transfer, unsigned int count)
+{
+	int ret = import_group(transfer, count, true);
+
+	if (ret < 0)
+		return ret;
+	/* Fail now, and not after work that could not be reported. */
+	if (!is_writable(transfer, ret))
+		return -EFAULT;
+	ret = kshape_add_many(transfer->container, transfer->entries, ret, &count);
+	ret = write_values(transfer, count) ?: ret;
+	transfer->many.done += count;
+	return ret;
+}
+
+static bool writes(group_fn *group)
+{
+	return group == set_group || group == add_group;
+}
+
 /* The cursor moves only past what is delivered, so a group that does not fit is read again. */
 static int read_group(struct transfer *transfer, unsigned int count)
 {
@@ -231,7 +263,7 @@ static bool is_valid(const struct kshape_many *many, group_fn *group)
 	u32 cursor_flags = KSHAPE_CURSOR_FOLLOW | KSHAPE_CURSOR_STARTED | KSHAPE_CURSOR_DONE |
 			   KSHAPE_CURSOR_ALL;
 
-	if (many->flags & ~(group == set_group ? 0 : KSHAPE_F_HANDLES))
+	if (many->flags & ~(writes(group) ? 0 : KSHAPE_F_HANDLES))
 		return false;
 	if (group == read_group)
 		return !(many->cursor.flags & ~cursor_flags);
@@ -279,7 +311,7 @@ static int transfer_many(struct kshape_client *client, void __user *arg, size_t 
 		return -EFAULT;
 	if (!is_valid(many, group))
 		return -EINVAL;
-	if (group == set_group && !client->writable)
+	if (writes(group) && !client->writable)
 		return -EROFS;
 	transfer.container = kshape_handle_hold(client, many->handle);
 	if (IS_ERR(transfer.container))
@@ -301,6 +333,11 @@ int kshape_cmd_get_many(struct kshape_client *client, void __user *arg, size_t s
 int kshape_cmd_set_many(struct kshape_client *client, void __user *arg, size_t size)
 {
 	return transfer_many(client, arg, size, set_group);
+}
+
+int kshape_cmd_add_many(struct kshape_client *client, void __user *arg, size_t size)
+{
+	return transfer_many(client, arg, size, add_group);
 }
 
 int kshape_cmd_read(struct kshape_client *client, void __user *arg, size_t size)

@@ -189,7 +189,8 @@ static int op_stream(struct kshape_request *request)
 	if (request->op->code == KSHAPE_OP_DUMP)
 		stream = kshape_dump(client->store, request->path.here);
 	else
-		stream = kshape_inspect(client->store, request->path.here, client->writable);
+		stream = kshape_inspect(client->store, request->path.here, client->writable,
+					request->op->flags & KSHAPE_F_DETAIL);
 	kshape_drop(client->store, pin);
 	return kshape_reply_file(request, kshape_stream_file(stream));
 }
@@ -219,7 +220,7 @@ static const struct operation {
 	[KSHAPE_OP_NEW]		= { op_new,			WRITES },
 	[KSHAPE_OP_CLOSE]	= { op_close,			KSHAPE_F_PREPARED },
 	[KSHAPE_OP_DUMP]	= { op_stream,			PATH },
-	[KSHAPE_OP_INSPECT]	= { op_stream,			PATH },
+	[KSHAPE_OP_INSPECT]	= { op_stream,			PATH | KSHAPE_F_DETAIL },
 	[KSHAPE_OP_RESTRICT]	= { op_restrict,		TARGET },
 	[KSHAPE_OP_DEFINE]	= { kshape_op_define,		KEYED | WRITES | ATTRIBUTES },
 	[KSHAPE_OP_ATTRIBUTES]	= { kshape_op_attributes,	KEYED },

@@ -31,7 +31,7 @@ struct file *kshape_stream_file(struct kshape_stream *stream);
 /* The caller holds what lends @value.  Each returns a stream or an error pointer. */
 struct kshape_stream *kshape_dump(struct kshape_store *store, struct kshape_value value);
 struct kshape_stream *kshape_inspect(struct kshape_store *store, struct kshape_value value,
-				     bool for_writer);
+				     bool for_writer, bool in_detail);
 
 /* The first takes over @scan, even if it fails or is an error pointer. */
 struct kshape_stream *kshape_dump_scan(struct kshape_store *store, struct kshape_scan *scan);

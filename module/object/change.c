@@ -1,31 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <linux/hash.h>
-#include <kshape/nowait.h>
-
 #include "core/attention.h"
 #include "core/trace.h"
 #include "object/change.h"
-
-#define LOCK_BITS 8
-
-/* Objects have no room for a lock of their own.  Nobody holds two of these. */
-static struct {
-	spinlock_t lock;	/* guards the layout and slots of the objects that hash here */
-} ____cacheline_aligned_in_smp object_locks[1 << LOCK_BITS];
-
-void kshape_object_locks_init(void)
-{
-	unsigned int i;
-
-	/* Not ARRAY_SIZE(): without SMP a spinlock has no size. */
-	for (i = 0; i < BIT(LOCK_BITS); i++)
-		spin_lock_init(&object_locks[i].lock);
-}
-
-static spinlock_t *lock_of(const struct kshape_object *object)
-{
-	return &object_locks[hash_ptr(object, LOCK_BITS)].lock;
-}
+#include "object/lock.h"
 
 static bool is_met(const struct kshape_condition *condition, struct kshape_view view, u32 offset)
 {
@@ -41,7 +18,7 @@ int kshape_update_slot(struct kshape_object *object, const struct kshape_shape *
 	int err = 0;
 
 	kshape_widen(shape, offset, write->word);
-	spin_lock_bh(lock_of(object));
+	spin_lock_bh(kshape_object_lock(object));
 	view = kshape_object_view(object);
 	if (view.shape != shape ||
 	    (kshape_is_paused(shape->store) && write->budget != KSHAPE_NO_WAIT))
@@ -52,85 +29,8 @@ int kshape_update_slot(struct kshape_object *object, const struct kshape_shape *
 		write->word = kshape_word_replace(&view.slots[offset], write->word);
 		kshape_note_change(shape->store);
 	}
-	spin_unlock_bh(lock_of(object));
+	spin_unlock_bh(kshape_object_lock(object));
 	return err;
-}
-
-/* Return: The offset in @shape of the property that @names has at @index, or an error. */
-static __always_inline int counter_offset(const struct kshape_shape *shape,
-					  const struct kshape_shape *names, u32 index)
-{
-	int offset;
-
-	if (likely(shape == names))
-		return index;
-	offset = shape ? kshape_shape_find(shape, shape->count,
-					   kshape_owner(names, index)->edge.name) : -1;
-	if (offset < 0)
-		return -EBADE;
-	return kshape_owner(shape, offset)->edge.attributes & KSHAPE_NONWRITABLE ? -EPERM : offset;
-}
-
-static int add_locked(struct kshape_view view, const struct kshape_shape *names, const s64 *amounts)
-{
-	u64 sums[KSHAPE_COUNTERS_MAX];
-	u8 offsets[KSHAPE_COUNTERS_MAX];
-	u32 i;
-
-	for (i = 0; i < names->count; i++) {
-		int offset = counter_offset(view.shape, names, i);
-
-		if (offset < 0)
-			return offset;
-		offsets[i] = offset;
-		sums[i] = kshape_word_plus(view.slots[offset], amounts[i]);
-		if (sums[i] == KSHAPE_HOLE)
-			return kshape_is_integer(kshape_unpack(view.slots[offset])) ? -ERANGE :
-										      -EBADE;
-	}
-	for (i = 0; i < names->count; i++) {
-		kshape_widen(view.shape, offsets[i], sums[i]);
-		kshape_word_replace(&view.slots[offsets[i]], sums[i]);
-	}
-	kshape_note_change(names->store);
-	return 0;
-}
-
-/*
- * Add to the properties that @names has, all or none.  It never waits.
- * Return: 0, -ECANCELED if the object may have left its Map, or an error.
- */
-int kshape_object_add_all(const struct kshape_holding *holding, const struct kshape_shape *names,
-			  const s64 *amounts)
-{
-	struct kshape_object *object = (struct kshape_object *)holding->word;
-	int err = -ECANCELED;
-
-	spin_lock_bh(lock_of(object));
-	if (likely(READ_ONCE(holding->entry->value) == holding->word &&
-		   rcu_access_pointer(holding->map->table) == holding->table))
-		err = add_locked(kshape_object_view(object), names, amounts);
-	spin_unlock_bh(lock_of(object));
-	return err;
-}
-
-/* For an object that has been taken out of a Map.  Later adders see that it has. */
-void kshape_object_await_adders(struct kshape_object *object)
-{
-	spin_lock_bh(lock_of(object));
-	spin_unlock_bh(lock_of(object));
-}
-
-/* As kshape_object_read(), but what kshape_object_add_all() changes is read in step. */
-unsigned int kshape_object_read_whole(struct kshape_object *object, struct kshape_cursor *cursor,
-				      struct kshape_entry entries[KSHAPE_PROPERTIES_MAX])
-{
-	unsigned int count;
-
-	spin_lock_bh(lock_of(object));
-	count = kshape_object_read(object, cursor, entries, KSHAPE_PROPERTIES_MAX);
-	spin_unlock_bh(lock_of(object));
-	return count;
 }
 
 struct kshape_change kshape_change_begin(struct kshape_object *object, struct kshape_view view)
@@ -217,7 +117,7 @@ static int commit_change(struct kshape_change *change)
 	struct kshape_view view;
 	int err = 0;
 
-	spin_lock_bh(lock_of(object));
+	spin_lock_bh(kshape_object_lock(object));
 	view = kshape_object_view(object);
 	if (view.shape != from || kshape_view_capacity(object, view) != change->capacity ||
 	    kshape_view_numbered(view) != change->numbered || kshape_is_paused(from->store))
@@ -225,7 +125,7 @@ static int commit_change(struct kshape_change *change)
 	else if (to && !is_met(change->condition, view, change->offset))
 		err = -ECANCELED;
 	if (err) {
-		spin_unlock_bh(lock_of(object));
+		spin_unlock_bh(kshape_object_lock(object));
 		kshape_await_resume(from->store);
 		return err;
 	}
@@ -242,7 +142,7 @@ static int commit_change(struct kshape_change *change)
 	else
 		smp_store_release(&object->layout, &to->layout);	/* see above */
 	kshape_note_change(from->store);
-	spin_unlock_bh(lock_of(object));
+	spin_unlock_bh(kshape_object_lock(object));
 
 	if (body && view.body)
 		kshape_defer(from->store, free_body, view.body);

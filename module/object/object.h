@@ -57,14 +57,6 @@ struct kshape_write {
 	enum kshape_budget budget;	/* with KSHAPE_NO_WAIT, it adds no property */
 };
 
-/* Where a reader has found an object in a Map. */
-struct kshape_holding {
-	struct kshape_map *map;
-	const struct kshape_table *table;
-	const struct kshape_table_entry *entry;
-	u64 word;
-};
-
 extern const struct kshape_type_ops kshape_object_ops;
 
 static __always_inline struct kshape_object *kshape_as_object(struct kshape_container *container)
@@ -168,11 +160,9 @@ int kshape_object_delete(struct kshape_object *object, struct kshape_value key,
 int kshape_object_drain(struct kshape_object *object, struct kshape_map *to);
 int kshape_object_restrict(struct kshape_object *object, u32 integrity);
 
-/* change.c */
+/* lock.c */
 void kshape_object_locks_init(void);
-int kshape_object_add_all(const struct kshape_holding *holding, const struct kshape_shape *names,
-			  const s64 *amounts);
-void kshape_object_await_adders(struct kshape_object *object);
+void kshape_await_last_counts(struct kshape_value taken);
 unsigned int kshape_object_read_whole(struct kshape_object *object, struct kshape_cursor *cursor,
 				      struct kshape_entry entries[KSHAPE_PROPERTIES_MAX]);
 

@@ -61,11 +61,17 @@ static u64 *secondary_for(struct stub_cache *cache, u32 index, u64 shape_id)
 	return &cache->secondary[hash_64(shape_id << PRIMARY_BITS | index, SECONDARY_BITS)];
 }
 
+static __always_inline u32 primary_index(const struct kshape_shape *shape, struct kshape_value name)
+{
+	return hash_64(kshape_name_digest(name) * GOLDEN_RATIO_64 + shape->layout.shape_id,
+		       PRIMARY_BITS);
+}
+
 static int find_in_stubs(const struct kshape_shape *shape, struct kshape_value name,
 			 enum kshape_miss *miss)
 {
 	u64 id = shape->layout.shape_id, way, second;
-	u32 index = hash_64(kshape_name_digest(name) * GOLDEN_RATIO_64 + id, PRIMARY_BITS);
+	u32 index = primary_index(shape, name);
 	struct stub_cache *cache = raw_cpu_ptr(stub_caches);
 	int offset;
 
@@ -226,27 +232,40 @@ struct kshape_value kshape_site_load(struct kshape_site *site, struct kshape_con
 	return value;
 }
 
+/* Return: The way that has the offset of the site's name in @shape, or 0. */
+static __always_inline u64 known_way(const struct kshape_site *site,
+				     const struct kshape_shape *shape)
+{
+	u64 way, found = 0;
+	unsigned int i;
+
+	if (READ_ONCE(site->megamorphic)) {
+		i = primary_index(shape, site->name);
+		way = READ_ONCE(raw_cpu_ptr(stub_caches)->primary[i]);
+		return way_has(way, shape, site->name) ? way : 0;
+	}
+	/* Among several shapes, a branch would often guess wrong. */
+#pragma GCC unroll 4
+	for (i = 0; i < KSHAPE_SITE_WAYS; i++) {
+		way = READ_ONCE(site->ways[i]);
+		found |= way & -(u64)(way >> KSHAPE_WAY_OFFSET_BITS == shape->layout.shape_id);
+	}
+	return found;
+}
+
 /* The rest of kshape_site_get(). */
 struct kshape_value __kshape_site_get(struct kshape_site *site, struct kshape_container *object)
 {
 	struct kshape_view view = kshape_object_view(kshape_as_object(object));
-	u64 id = view.shape ? view.shape->layout.shape_id : 0, found = 0;
-	unsigned int i;
+	u64 way;
 
 	if (unlikely(kshape_is_absent(site->name)))
 		return kshape_absent();
-	/* Among several shapes, a branch would often guess wrong. */
-#pragma GCC unroll 4
-	for (i = 0; i < KSHAPE_SITE_WAYS; i++) {
-		u64 way = READ_ONCE(site->ways[i]);
-
-		found |= way & -(u64)(way >> KSHAPE_WAY_OFFSET_BITS == id);
-	}
-	if (found) {
-		kshape_site_count(site, KSHAPE_MISS_NONE);
-		return kshape_unpack(READ_ONCE(view.slots[(u8)found]));
-	}
-	return kshape_site_load(site, object, site->name);
+	way = likely(view.shape) ? known_way(site, view.shape) : 0;
+	if (unlikely(!way))
+		return kshape_site_load(site, object, site->name);
+	kshape_site_count(site, KSHAPE_MISS_NONE);
+	return kshape_unpack(READ_ONCE(view.slots[(u8)way]));
 }
 EXPORT_SYMBOL_GPL(__kshape_site_get);
 

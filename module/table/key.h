@@ -39,4 +39,13 @@ static __always_inline struct kshape_probe kshape_probe(const struct kshape_hash
 	return kshape_probe_any(hasher, key);
 }
 
+/* The same, with no call for a long string either. */
+static __always_inline struct kshape_probe kshape_probe_inline(const struct kshape_hasher *hasher,
+							       struct kshape_value key)
+{
+	if (kshape_is_long_string(key) && likely(key.len <= KSHAPE_KEY_MAX && !hasher->siphash))
+		return kshape_probe_bytes(hasher, key.bytes, key.len);
+	return kshape_probe(hasher, key);
+}
+
 #endif

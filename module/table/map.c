@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* A map's life, and its readers. */
+/* A map's life. */
 #include <linux/log2.h>
 
 #include "table/map.h"
-
-/* Keys looked up together, so that their cache misses overlap. */
-#define LOOKUP_GROUP	32U
-#define CACHED_CAPACITY	16384U
 
 static_assert(offsetof(struct kshape_map, dead_link) == KSHAPE_DEAD_LINK_OFFSET);
 static_assert(offsetof(struct kshape_map, table) == offsetof(struct kshape_map_head, table));
@@ -148,51 +144,3 @@ const struct kshape_type_ops kshape_map_ops = {
 	.store_init = kshape_upkeep_init,
 	.store_exit = kshape_upkeep_stop,
 };
-
-/* The rest of kshape_map_get(). */
-struct kshape_value __kshape_map_get(struct kshape_container *map, struct kshape_value key)
-{
-	const struct kshape_table *table = __kshape_table(map);
-
-	return kshape_table_get(table, kshape_probe_any(&table->hasher, key));
-}
-EXPORT_SYMBOL_GPL(__kshape_map_get);
-
-/* One copy of kshape_map_get(), for callers to whom a call is nothing. */
-struct kshape_value kshape_map_get_any(struct kshape_map *map, struct kshape_value key)
-{
-	return kshape_map_get(&map->container, key);
-}
-
-static void get_group(const struct kshape_table *table, struct kshape_entry *entries,
-		      unsigned int count)
-{
-	struct kshape_probe probes[LOOKUP_GROUP];
-	bool small = table->small;
-	unsigned int i;
-
-	for (i = 0; i < count; i++) {
-		probes[i] = kshape_probe(&table->hasher, entries[i].key);
-		kshape_table_prefetch(table, probes[i].meta);
-	}
-	for (i = 0; i < count && !small; i++)
-		kshape_table_prefetch_head(table, probes[i].meta);
-	for (i = 0; i < count; i++)
-		entries[i].value = kshape_table_get(table, probes[i]);
-}
-
-void kshape_map_get_many(struct kshape_map *map, struct kshape_entry *entries, unsigned int count)
-{
-	/* A table that fits in the cache has no misses to overlap. */
-	if (kshape_map_table(map)->capacity <= CACHED_CAPACITY) {
-		for (; count; count--, entries++)
-			entries->value = kshape_map_get(&map->container, entries->key);
-	}
-	while (count) {
-		unsigned int group = min(count, LOOKUP_GROUP);
-
-		get_group(kshape_map_table(map), entries, group);
-		entries += group;
-		count -= group;
-	}
-}

@@ -64,6 +64,8 @@ struct kshape_container *kshape_map_new(struct kshape_store *store, u32 type,
 					const struct kshape_limits *limits,
 					enum kshape_budget budget);
 void kshape_map_preset(struct kshape_map *map, struct kshape_value key, struct kshape_value value);
+
+/* lookup.c */
 struct kshape_value kshape_map_get_any(struct kshape_map *map, struct kshape_value key);
 void kshape_map_get_many(struct kshape_map *map, struct kshape_entry *entries, unsigned int count);
 
@@ -72,8 +74,10 @@ bool kshape_map_try_store(struct kshape_map *map, struct kshape_value key, u64 *
 int kshape_map_set(struct kshape_map *map, struct kshape_value key, struct kshape_value value);
 unsigned int kshape_map_set_run(struct kshape_map *map, const struct kshape_entry *entries,
 				unsigned int count);
+unsigned int kshape_map_add_run(struct kshape_map *map, struct kshape_entry *entries,
+				unsigned int count);
 int kshape_map_delete(struct kshape_map *map, struct kshape_value key);
-bool kshape_map_try_delete_oldest(struct kshape_map *map);
+bool kshape_map_try_take_oldest(struct kshape_map *map, struct kshape_entry *taken);
 
 /* write.c */
 u64 kshape_map_expunge(struct kshape_container *container, struct kshape_container *key);

@@ -4,6 +4,8 @@
 
 /* Entries stored under the lock at one time. */
 #define RUN_MAX		32U
+/* A longer key would keep the lock too long, if a run had many. */
+#define RUN_KEY_MAX	256U
 #define LOOK_AHEAD	8U
 
 /* Under the lock. */
@@ -12,7 +14,21 @@ static __always_inline bool is_plain(const struct kshape_map *map)
 	return likely(!map->cache && !map->eager && !kshape_needs_attention(map->store));
 }
 
-/* Return: Whether it needed no memory, and so is done.  *@word is then the one displaced. */
+/* After a search that found nothing.  Return: Whether it needed no memory, and so is done. */
+static __always_inline bool try_append(struct kshape_map *map, struct kshape_table *table,
+				       struct kshape_probe probe, const struct kshape_trail *trail,
+				       u64 word)
+{
+	if (unlikely(kshape_class_needs_cell(probe.meta) || map->live == KSHAPE_ENTRIES_MAX ||
+		     table->used == table->capacity || map->rehash ||
+		     (trail->passed && kshape_map_is_crowded(map, probe.meta))))
+		return false;
+	kshape_table_append(table, probe.payload, probe.meta, word);
+	WRITE_ONCE(map->live, map->live + 1);
+	return true;
+}
+
+/* Return: As above.  *@word is then the one displaced. */
 static __always_inline bool try_store(struct kshape_map *map, struct kshape_table *table,
 				      struct kshape_probe probe, u64 *word)
 {
@@ -20,17 +36,9 @@ static __always_inline bool try_store(struct kshape_map *map, struct kshape_tabl
 	struct kshape_trail trail;
 
 	entry = kshape_table_find(table, probe, &trail);
-	if (entry) {
-		*word = kshape_map_replace(map, entry, *word);
-		return true;
-	}
-	if (unlikely(kshape_class_needs_cell(probe.meta) || map->live == KSHAPE_ENTRIES_MAX ||
-		     table->used == table->capacity || map->rehash ||
-		     (trail.passed && kshape_map_is_crowded(map, probe.meta))))
+	if (!entry && !try_append(map, table, probe, &trail, *word))
 		return false;
-	kshape_table_append(table, probe.payload, probe.meta, *word);
-	WRITE_ONCE(map->live, map->live + 1);
-	*word = KSHAPE_HOLE;
+	*word = entry ? kshape_map_replace(map, entry, *word) : KSHAPE_HOLE;
 	return true;
 }
 
@@ -107,8 +115,46 @@ unsigned int kshape_map_set_run(struct kshape_map *map, const struct kshape_entr
 	return done;
 }
 
+/* Return: How many leading entries were added to under one lock.  Their values become the sums. */
+unsigned int kshape_map_add_run(struct kshape_map *map, struct kshape_entry *entries,
+				unsigned int count)
+{
+	struct kshape_probe probes[RUN_MAX];
+	struct kshape_table *table;
+	unsigned int ready, done;
+
+	spin_lock_bh(&map->lock);
+	table = kshape_map_locked_table(map);
+	count = is_plain(map) ? min(count, RUN_MAX) : 0;
+	for (ready = 0; ready < count; ready++) {
+		if (entries[ready].value.type != KSHAPE_INT || entries[ready].key.len > RUN_KEY_MAX)
+			break;
+		probes[ready] = kshape_probe(&table->hasher, entries[ready].key);
+		kshape_table_prefetch(table, probes[ready].meta);
+	}
+	for (done = 0; done < ready && !table->small; done++)
+		kshape_table_prefetch_head(table, probes[done].meta);
+	for (done = 0; done < ready; done++) {
+		struct kshape_trail trail;
+		struct kshape_table_entry *entry = kshape_table_find(table, probes[done], &trail);
+		u64 word = kshape_word_plus(entry ? entry->value : KSHAPE_WORD_INT,
+					    entries[done].value.integer);
+
+		if (unlikely(word == KSHAPE_HOLE))
+			break;
+		if (likely(entry))
+			kshape_map_replace(map, entry, word);
+		else if (!try_append(map, table, probes[done], &trail, word))
+			break;
+		entries[done].value = kshape_unpack(word);
+	}
+	spin_unlock_bh(&map->lock);
+	return done;
+}
+
+/* Unless it is NULL, *@taken gets the entry, held. */
 static __always_inline int erase_and_unlock(struct kshape_map *map, struct kshape_table *table,
-					    struct kshape_probe probe)
+					    struct kshape_probe probe, struct kshape_entry *taken)
 	__releases(&map->lock)
 {
 	struct kshape_table_entry *entry;
@@ -124,6 +170,12 @@ static __always_inline int erase_and_unlock(struct kshape_map *map, struct kshap
 	key_word = kshape_key_word(entry->key, probe.meta);
 	word = kshape_map_erase(map, table, entry, &trail);
 	untidy = kshape_map_is_untidy(map, table);
+	if (taken) {
+		taken->key = kshape_key_value(entry->key, probe.meta);
+		taken->value = kshape_unpack(word);
+		kshape_word_hold(key_word);
+		kshape_word_hold(kshape_lender(taken->value));
+	}
 	spin_unlock_bh(&map->lock);
 
 	kshape_retire(map->store, key_word);
@@ -149,8 +201,8 @@ int kshape_map_delete(struct kshape_map *map, struct kshape_value key)
 		return delete_in_full(map, key);
 	}
 	if (likely(kshape_is_plain_int(&table->hasher, key)))
-		return erase_and_unlock(map, table, kshape_probe_int(&table->hasher, key));
-	return erase_and_unlock(map, table, kshape_probe_any(&table->hasher, key));
+		return erase_and_unlock(map, table, kshape_probe_int(&table->hasher, key), NULL);
+	return erase_and_unlock(map, table, kshape_probe_any(&table->hasher, key), NULL);
 }
 
 /* The oldest go in turn, so fetch the buckets of later ones, then the heads of their chains. */
@@ -164,8 +216,8 @@ static void prefetch_next_oldest(const struct kshape_table *table)
 	kshape_table_prefetch_head(table, oldest[LOOK_AHEAD].meta);
 }
 
-/* Return: Whether that was quick, and so is done. */
-bool kshape_map_try_delete_oldest(struct kshape_map *map)
+/* @taken is as for kshape_take_oldest().  Return: Whether that was quick, and so is done. */
+bool kshape_map_try_take_oldest(struct kshape_map *map, struct kshape_entry *taken)
 {
 	struct kshape_table *table;
 
@@ -176,5 +228,5 @@ bool kshape_map_try_delete_oldest(struct kshape_map *map)
 		return false;
 	}
 	prefetch_next_oldest(table);
-	return !erase_and_unlock(map, table, kshape_probe_of(&table->entries[table->first]));
+	return !erase_and_unlock(map, table, kshape_probe_of(&table->entries[table->first]), taken);
 }

@@ -108,24 +108,25 @@ void kshape_table_release(struct kshape_reaper *reaper, struct kshape_table *tab
 	}
 }
 
-/* The rest of kshape_table_get().  Each retry means that a writer has used up an entry. */
-struct kshape_value __kshape_table_get(const struct kshape_table *table, struct kshape_probe probe)
+/* The rest of kshape_table_value().  Each retry means that a writer has used up an entry. */
+struct kshape_value __kshape_table_value(const struct kshape_table *table,
+					 struct kshape_probe probe,
+					 const struct kshape_table_entry *entry)
 {
-	struct kshape_table_entry *entry;
 	struct kshape_trail trail;
 
-	while ((entry = kshape_table_find(table, probe, &trail))) {
+	do {
 		/* The time first: an entry that is still there afterwards had not been renewed. */
 		bool expired = kshape_has_expired(table, entry);
 		/* Pairs with the releases in kshape_table_erase() and kshape_table_move(). */
 		u64 word = smp_load_acquire(&entry->value);
 
-		if (word != KSHAPE_HOLE)
+		if (likely(word != KSHAPE_HOLE))
 			return expired ? kshape_absent() : kshape_unpack(word);
-	}
+	} while ((entry = kshape_table_find(table, probe, &trail)));
 	return kshape_absent();
 }
-EXPORT_SYMBOL_GPL(__kshape_table_get);
+EXPORT_SYMBOL_GPL(__kshape_table_value);
 
 unsigned int kshape_chain_length(const struct kshape_table *table, u32 bucket)
 {

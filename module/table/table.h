@@ -114,7 +114,7 @@ static __always_inline void kshape_table_erase(struct kshape_table *table,
 					       const struct kshape_trail *trail)
 {
 	kshape_link_store(trail->link, kshape_link_load(&entry->next, table->small), table->small);
-	/* Pairs with __kshape_table_get(): who sees the hole and looks again does not find it. */
+	/* Pairs with __kshape_table_value(): who sees the hole will not find it again. */
 	smp_store_release(&entry->value, KSHAPE_HOLE);
 }
 
@@ -139,12 +139,19 @@ static __always_inline void kshape_table_prefetch(const struct kshape_table *tab
 	prefetch(kshape_bucket_link(table, kshape_bucket_of(table, meta), table->small));
 }
 
+/* A quarter of them lie across two cache lines. */
+static __always_inline void kshape_entry_prefetch(const struct kshape_table_entry *entry)
+{
+	prefetch(entry);
+	prefetch(&entry->next);
+}
+
 /* For a large table, some time after kshape_table_prefetch(). */
 static __always_inline void kshape_table_prefetch_head(const struct kshape_table *table, u32 meta)
 {
 	const void *bucket = kshape_bucket_link(table, kshape_bucket_of(table, meta), false);
 
-	prefetch(kshape_link_entry(table, kshape_link_load(bucket, false), false));
+	kshape_entry_prefetch(kshape_link_entry(table, kshape_link_load(bucket, false), false));
 }
 
 #endif

@@ -55,11 +55,6 @@ void kshape_map_ask_upkeep(struct kshape_map *map);
 void kshape_cache_arm(struct kshape_map *map, u64 delay_ns);
 bool kshape_cache_expire(struct kshape_map *map);
 
-static inline int kshape_map_store(struct kshape_map *map, struct kshape_value key, u64 word)
-{
-	return kshape_map_write(map, &(struct kshape_map_write){ .key = key, .word = word });
-}
-
 /* For a writer that may sleep.  A dictionary's tables do not wait, since its mutex has. */
 static inline void kshape_map_lock_unpaused(struct kshape_map *map)
 	__acquires(&map->lock)

@@ -18,7 +18,7 @@ static const struct {
 	{ KSHAPE_IOC_CREATE, -EISCONN, false },	{ KSHAPE_IOC_OPEN, -EISCONN, false },
 	{ KSHAPE_IOC_DESTROY, -EISCONN, false }, { KSHAPE_IOC_LIST, -EISCONN, false },
 	{ KSHAPE_IOC_JOIN, -EISCONN, false },	{ KSHAPE_IOC_CONFIGURE, 0, false },
-	{ KSHAPE_IOC_NAME, -EINVAL, true },
+	{ KSHAPE_IOC_NAME, -EINVAL, true },	{ KSHAPE_IOC_ADD_MANY, 0, true },
 	{ KSHAPE_IOC_STAT, 0, true },		{ KSHAPE_IOC_OP, 0, true },
 	{ KSHAPE_IOC_BATCH, 0, true },		{ KSHAPE_IOC_GET_MANY, 0, true },
 	{ KSHAPE_IOC_SET_MANY, 0, true },	{ KSHAPE_IOC_READ, 0, true },
@@ -140,6 +140,7 @@ TEST(unknown_flags_and_reserved_fields_are_refused)
 		{ KSHAPE_IOC_GET_MANY, offsetof(struct kshape_many, cursor.flags), 0 },
 		{ KSHAPE_IOC_GET_MANY, offsetof(struct kshape_many, cursor.next), 0 },
 		{ KSHAPE_IOC_SET_MANY, offsetof(struct kshape_many, flags), 0 },
+		{ KSHAPE_IOC_ADD_MANY, offsetof(struct kshape_many, flags), 0 },
 		{ KSHAPE_IOC_SET_MANY, offsetof(struct kshape_many, cursor.hint), 0 },
 		{ KSHAPE_IOC_READ, offsetof(struct kshape_many, flags), KSHAPE_F_HANDLES },
 		{ KSHAPE_IOC_READ, offsetof(struct kshape_many, cursor.flags),
@@ -210,6 +211,7 @@ static void check_refused_everywhere(struct kshape_store *store, struct kshape_d
 	CHECK_EQ(kshape_delete(store, KSHAPE_ROOT, bad), error);
 	CHECK_EQ(kshape_get_many(store, &keys), error);
 	CHECK_EQ(kshape_set_many(store, &keys), error);
+	CHECK_EQ(kshape_add_many(store, &keys), error);
 	CHECK_EQ(kshape_set_many(store, &values), error);
 }
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Add, compare-and-set and exchange, in every kind of place. */
+#include <stdio.h>
+
 #include "sharing.h"
 
 #define INT_LEAST	"-9223372036854775808"
@@ -307,6 +309,55 @@ TEST(a_failed_condition_stops_a_batch)
 	CHECK_DATUM(ops[3].value, scalar("b"));
 	CHECK_DATUM(ops[3].result, kshape_int(2));
 	CHECK_CONTENTS(store, "Map{a: null}");
+}
+
+TEST(many_adds_give_each_sum_in_turn)
+{
+	static const char *const roots[] = { "Map{}", "{}" };
+	enum { KEYS = 700, PAIRS = 3 * KEYS };
+	static struct kshape_pair pairs[PAIRS];
+	static char names[KEYS][32];
+
+	for (size_t root = 0; root < ARRAY_SIZE(roots); root++) {
+		struct kshape_store *store = store_of(roots[root]);
+		struct kshape_many many = kshape_pairs(KSHAPE_ROOT, pairs, PAIRS);
+
+		for (int i = 0; i < PAIRS; i++) {
+			int key = i % KEYS;
+
+			snprintf(names[key], sizeof(names[key]), "%0*d", 1 + key % 20, key);
+			pairs[i].key = root || key % 3 ? kshape_string(names[key]) : kshape_int(key);
+			/* The last sum of every fiftieth key needs a box. */
+			pairs[i].value = kshape_int(key % 50 ? -key : 1LL << 60);
+		}
+		CHECK_OK(kshape_add_many(store, &many));
+		CHECK_EQ(many.done, PAIRS);
+		for (int i = 0; i < PAIRS; i++) {
+			int64_t key = i % KEYS, times = 1 + i / KEYS;
+			struct kshape_datum stored;
+
+			CHECK_DATUM(pairs[i].value, kshape_int(key % 50 ? -key * times : times << 60));
+			CHECK_OK(kshape_get(store, KSHAPE_ROOT, pairs[i].key, &stored, NULL, 0));
+			CHECK_DATUM(stored, pairs[PAIRS - KEYS + key].value);
+		}
+	}
+}
+
+TEST(many_adds_stop_at_the_first_that_fails)
+{
+	struct kshape_store *store = store_of("Map{a: 1, b: null, c: 3}");
+	struct kshape_pair pairs[] = {
+		{ kshape_string("a"), kshape_int(5) },
+		{ kshape_string("b"), kshape_int(5) },
+		{ kshape_string("c"), kshape_int(5) },
+	};
+	struct kshape_many many = kshape_pairs(KSHAPE_ROOT, pairs, ARRAY_SIZE(pairs));
+
+	CHECK_EQ(kshape_add_many(store, &many), -EBADE);
+	CHECK_EQ(many.done, 1);
+	CHECK_DATUM(pairs[0].value, kshape_int(6));
+	CHECK_DATUM(pairs[2].value, kshape_int(5));
+	CHECK_CONTENTS(store, "Map{a: 6, b: null, c: 3}");
 }
 
 TEST(a_full_store_takes_what_needs_no_memory)

@@ -28,7 +28,7 @@ static void check_structures(struct kshape_store *store, uint64_t address)
 		KSHAPE_IOC_CREATE, KSHAPE_IOC_OPEN, KSHAPE_IOC_DESTROY, KSHAPE_IOC_LIST,
 		KSHAPE_IOC_STAT, KSHAPE_IOC_OP, KSHAPE_IOC_BATCH, KSHAPE_IOC_GET_MANY,
 		KSHAPE_IOC_SET_MANY, KSHAPE_IOC_READ, KSHAPE_IOC_JOIN, KSHAPE_IOC_CONFIGURE,
-		KSHAPE_IOC_NAME,
+		KSHAPE_IOC_NAME, KSHAPE_IOC_ADD_MANY,
 	};
 	struct kshape_batch batch = { address, sizeof(struct kshape_op), .count = 1 };
 	struct kshape_many many = { .pairs = address, .count = 3, .flags = KSHAPE_F_HANDLES };
@@ -45,6 +45,7 @@ static void check_structures(struct kshape_store *store, uint64_t address)
 	CHECK_EQ(many.cursor.next, 0);
 	many.flags = 0;
 	CHECK_EQ(kshape_set_many(store, &many), -EFAULT);
+	CHECK_EQ(kshape_add_many(store, &many), -EFAULT);
 	CHECK_EQ(batch.done + many.done, 0);
 }
 
@@ -165,6 +166,20 @@ TEST(a_request_that_cannot_be_answered_does_no_work)
 	many.flags = KSHAPE_F_HANDLES;
 	CHECK_EQ(kshape_read(store, read_only_end(&many, sizeof(many))), -EFAULT);
 	CHECK_EQ(handle_at(store, ""), 1);
+}
+
+TEST(nothing_is_added_if_a_sum_cannot_be_given_back)
+{
+	struct kshape_pair pairs[] = { { kshape_int(1), kshape_int(5) },
+				       { kshape_int(2), kshape_int(5) } };
+	struct kshape_store *store = store_of("Map{1: 1}");
+	struct kshape_many many = kshape_pairs(KSHAPE_ROOT, read_only(pairs, sizeof(pairs)), 2);
+
+	CHECK_EQ(kshape_add_many(store, &many), -EFAULT);
+	many.pairs = ADDRESS(read_only_end(pairs, sizeof(pairs)));
+	CHECK_EQ(kshape_add_many(store, &many), -EFAULT);
+	CHECK_EQ(many.done, 0);
+	CHECK_CONTENTS(store, "Map{1: 1}");
 }
 
 TEST(a_batch_stops_at_the_end_of_its_mapping)

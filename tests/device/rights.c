@@ -53,6 +53,7 @@ static const struct command {
 	{ KSHAPE_IOC_GET_MANY, { .many.count = 1 }, { ENOTCONN, 0, 0 } },
 	{ KSHAPE_IOC_READ, { .many.count = 1 }, { ENOTCONN, 0, 0 } },
 	{ KSHAPE_IOC_SET_MANY, { .many.count = 1 }, { ENOTCONN, 0, EROFS } },
+	{ KSHAPE_IOC_ADD_MANY, { .many.count = 1 }, { ENOTCONN, 0, EROFS } },
 	{ KSHAPE_IOC_BATCH, { .batch = { .op_size = sizeof(set_root), .count = 1 } },
 	  { ENOTCONN, 0, EROFS } },
 	{ KSHAPE_IOC_OP, { .op = SET_ROOT }, { ENOTCONN, 0, EROFS } },

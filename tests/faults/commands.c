@@ -115,6 +115,14 @@ static void set_many(struct scene *scene)
 	pairs[2] = (struct kshape_pair){ scene->keys[OLD], kshape_string(LONG_TEXT) };
 }
 
+static void add_many(struct scene *scene)
+{
+	struct kshape_pair *pairs = many(scene, 2, 0);
+
+	pairs[0] = (struct kshape_pair){ scene->keys[NEW], kshape_int(7) };
+	pairs[1] = (struct kshape_pair){ scene->keys[NEW], kshape_int(INT64_MAX) };
+}
+
 static void read_pairs(struct scene *scene)
 {
 	many(scene, PAIRS, KSHAPE_F_HANDLES);
@@ -150,6 +158,7 @@ const struct scenario commands[] = {
 	COMMAND("batch", ONCE, BATCH, batch),
 	COMMAND("get many", ONCE, GET_MANY, get_many),
 	COMMAND("set many", MAP | OBJECT | ARRAY, SET_MANY, set_many),
+	COMMAND("add many", MAP | OBJECT | ARRAY, ADD_MANY, add_many),
 	COMMAND("read", FORM | ROWS, READ, read_pairs),
 	{ .name = "open the device", .traits = ONCE, .act = open_and_close },
 	{ .name = "watch", .traits = ONCE, .act = start_to_watch },

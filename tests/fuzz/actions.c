@@ -107,14 +107,14 @@ static struct kshape_cursor pick_cursor(void)
 static void transfer_pairs(void)
 {
 	static const unsigned long commands[] = {
-		KSHAPE_IOC_READ, KSHAPE_IOC_GET_MANY, KSHAPE_IOC_SET_MANY
+		KSHAPE_IOC_READ, KSHAPE_IOC_GET_MANY, KSHAPE_IOC_SET_MANY, KSHAPE_IOC_ADD_MANY
 	};
 	unsigned long command = PICK(commands);
 	uint32_t count = pick(PAIRS_MAX), handle = pick_handle(~0U << KSHAPE_MAP);
 	struct kshape_pair *pairs = output_room(2, count * sizeof(*pairs));
 	struct kshape_many many = kshape_pairs(handle, pairs, count + one_in(32));
 
-	many.flags = command != KSHAPE_IOC_SET_MANY && one_in(4);
+	many.flags = (command == KSHAPE_IOC_READ || command == KSHAPE_IOC_GET_MANY) && one_in(4);
 	many.buffer_size = one_in(4) ? pick(64) : 6 * KIB;
 	many.buffer = ADDRESS(output_room(0, 0)) - many.buffer_size;
 	if (command == KSHAPE_IOC_READ)

@@ -28,6 +28,17 @@ int kshape_add(struct kshape_store *store, struct kshape_place *place, struct ks
 	       struct kshape_datum amount, struct kshape_datum *sum);
 
 /**
+ * kshape_add_many() - add each pair's value to its key, up to the first that fails
+ * @store: the store
+ * @many: the request; @many->done counts those added, whose values are now the sums
+ *
+ * Each add is atomic, but others may come between them.
+ *
+ * Return: As from kshape_add().
+ */
+int kshape_add_many(struct kshape_store *store, struct kshape_many *many);
+
+/**
  * kshape_set_if() - compare and set
  * @store: the store
  * @place: a Map, an object or an array

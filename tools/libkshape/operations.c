@@ -206,6 +206,11 @@ int kshape_set_many(struct kshape_store *store, struct kshape_many *many)
 	return device_call(store->fd, KSHAPE_IOC_SET_MANY, many);
 }
 
+int kshape_add_many(struct kshape_store *store, struct kshape_many *many)
+{
+	return device_call(store->fd, KSHAPE_IOC_ADD_MANY, many);
+}
+
 int kshape_read(struct kshape_store *store, struct kshape_many *many)
 {
 	return device_call(store->fd, KSHAPE_IOC_READ, many);

@@ -307,6 +307,8 @@ struct kshape_stat {
 #define KSHAPE_F_HANDLES	(1U << 0)
 /* @path is a number from KSHAPE_OP_PREPARE, and @path_size is 0. */
 #define KSHAPE_F_PREPARED	(1U << 1)
+/* A description also says where the holes are, how a kind changed, or what shapes there are. */
+#define KSHAPE_F_DETAIL		(1U << 2)
 /* The attributes for KSHAPE_OP_DEFINE. */
 #define KSHAPE_F_ATTRIBUTES(attributes) ((attributes) << 8)
 
@@ -378,7 +380,7 @@ struct kshape_batch {
 /**
  * struct kshape_pair - a key and its value
  * @key: in an array, the index
- * @value: in a Set, true
+ * @value: in a Set, true; to add, the amount, which the sum replaces
  */
 struct kshape_pair {
 	struct kshape_datum key;
@@ -407,7 +409,7 @@ struct kshape_cursor {
 #define KSHAPE_CURSOR_ALL	(1U << 3)	/* also visit properties that are not enumerable */
 
 /**
- * struct kshape_many - get, set or read many pairs of one container
+ * struct kshape_many - get, set, add to or read many pairs of one container
  * @handle: the container; 0 is the root
  * @flags: %KSHAPE_F_HANDLES when getting or reading, or 0
  * @pairs: address of an array of &struct kshape_pair
@@ -454,5 +456,6 @@ struct kshape_many {
 #define KSHAPE_IOC_SET_MANY	_IOWR(KSHAPE_IOC_MAGIC, 8, struct kshape_many)
 #define KSHAPE_IOC_READ		_IOWR(KSHAPE_IOC_MAGIC, 9, struct kshape_many)
 #define KSHAPE_IOC_NAME		_IOW(KSHAPE_IOC_MAGIC, 12, struct kshape_name)
+#define KSHAPE_IOC_ADD_MANY	_IOWR(KSHAPE_IOC_MAGIC, 13, struct kshape_many)
 
 #endif /* _UAPI_LINUX_KSHAPE_H */
