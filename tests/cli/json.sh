@@ -111,6 +111,39 @@ check "a long string from a pipe takes linear time" \
 	timeout 30 kshapectl load long <(cat "$scratch/long.json")
 check "and comes back" cmp "$scratch/long.json" <(kshapectl get long)
 
+# A text over 1 MiB is shared among the CPUs, each of which guesses what its part lies within.
+# long_survives NAME [OPTION]: for the text in long.json.
+long_survives() {
+	kshapectl load long "$scratch/long.json" "${@:2}"
+	check "$1" cmp "$scratch/long.json" <(kshapectl get long "${@:2}")
+}
+
+# long_refused NAME MESSAGE [OPTION]
+long_refused() {
+	fails "$1" 2 "$scratch/long.json:$2" kshapectl load long "$scratch/long.json" "${@:3}"
+}
+
+padding=$(repeat 200 x)
+seq 6000 | sed "s/.*/{\"a\":[&,{\"b\":\",],$padding\"}],\"c\":&}/" >"$scratch/rows"
+rows=$(paste -sd, "$scratch/rows")
+echo "{\"rows\":[$rows],\"more\":1}" >"$scratch/long.json"
+long_survives "a long array"
+echo "[{$(seq 6000 | sed "s/.*/\"&\":[&,\"$padding\"]/" | paste -sd,)}]" >"$scratch/long.json"
+long_survives "a long object"
+echo "[\"$(seq 100000000000 100000090000 | paste -sd,)\"]" >"$scratch/long.json"
+long_survives "a long string that looks like elements"
+echo "{\"a\":1,$rows}" >"$scratch/long.json"
+long_refused "many elements in an object" "1:8: expected a key in double quotes"
+{ echo '[' && sed '$!s/$/,/; 4000s/"c":/"c" /' "$scratch/rows" && echo ']'; } >"$scratch/long.json"
+long_refused "a flaw far into a long text" "4001:229: expected ':'"
+{ repeat 997 '[' && sed '$!s/$/,/; 4000s/.*/[[[[]]]],/' "$scratch/rows" && repeat 997 ']'; } \
+	>"$scratch/long.json"
+long_refused "1001 levels far into it" "4000:4: nested deeper than the limit of 1000 levels"
+cp "$scratch/rows" "$scratch/long.json"
+long_survives "many lines" --lines
+sed -i '4000s/$/ 1/' "$scratch/long.json"
+long_refused "a flaw far into them" "4000:235: more text after the value" --lines
+
 files=(/usr/share/iso-codes/json/*.json)
 for file in "${files[@]}"; do
 	kshapectl load iso "$file" && kshapectl get iso

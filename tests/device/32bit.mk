@@ -19,5 +19,6 @@ build/tests/abi-tests32: $(call objects32,$(patsubst %,tests/device/%.c,runner f
 
 # The JSON parser would need a 32-bit yajl.
 build/tests/device-tests32 build/tests/abi-tests32: \
-		$(filter-out %/json-parse.o,$(call objects32,tools/libkshape/*.c))
+		$(filter-out build/obj/32/tools/libkshape/json-parse%, \
+			$(call objects32,tools/libkshape/*.c))
 	$(call link,-m32 -pthread -lz -lm)

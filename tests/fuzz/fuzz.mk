@@ -18,7 +18,8 @@ SANITIZE := clang -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recov
 
 build/obj/sanitized/%.o: %.c Makefile
 	@mkdir -p $(@D)
-	$(SANITIZE) $(USER_CFLAGS) -Wno-missing-field-initializers -MMD -MP -c -o $@ $<
+	$(SANITIZE) $(USER_CFLAGS) -Wno-missing-field-initializers -DJSON_SLICE_SIZE=256L \
+		-MMD -MP -c -o $@ $<
 
 build/fuzz/bin/%: $(addprefix build/obj/sanitized/,tests/fuzz/parsers/%.o \
 		tests/fuzz/parsers/target.o $(patsubst %.c,%.o,$(wildcard tools/libkshape/*.c)))

@@ -32,6 +32,24 @@ static inline void buffer_put(struct kshape_buffer *buffer, const void *bytes, s
 	}
 }
 
+/* As memcpy(), but a few bytes take two moves that overlap, and no call. */
+static inline void copy_short(char *to, const char *from, size_t size)
+{
+	if (size > 16) {
+		memmove(to, from, size);
+	} else if (size >= 8) {
+		memcpy(to, from, 8);
+		memcpy(to + size - 8, from + size - 8, 8);
+	} else if (size >= 4) {
+		memcpy(to, from, 4);
+		memcpy(to + size - 4, from + size - 4, 4);
+	} else if (size) {
+		to[0] = from[0];
+		to[size / 2] = from[size / 2];
+		to[size - 1] = from[size - 1];
+	}
+}
+
 static inline void buffer_put_text(struct kshape_buffer *buffer, const char *text)
 {
 	buffer_put(buffer, text, strlen(text));

@@ -1,89 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/*
- * Wire format to JSON, in two passes.  The first finds whatever would stop the
- * second, so a failure writes nothing, and sees which containers have a key that
- * is not text, since that decides their very first character.
- */
-#include <math.h>
-
+/* Wire format to JSON.  A survey comes first, so that a document that is refused writes nothing. */
+#include "json-survey.h"
 #include "scalar.h"
-#include "unicode.h"
 
 #define FLUSH_SIZE	65536
 #define INDENT_WIDTH	2
 
-static inline bool has_keys(uint32_t type)
-{
-	return type == KSHAPE_MAP || type == KSHAPE_OBJECT;
-}
+/* Each container may add a pair. */
+#define LEVELS_MAX	(1 + 2 * KSHAPE_DEPTH_MAX)
 
-/**
- * struct survey_level - a container that the first pass is in
- * @type: its type
- * @ordinal: how many containers with keys start before it
- * @count: items that have started in it
- * @key: the latest key
- */
-struct survey_level {
-	uint32_t type;
-	size_t ordinal;
-	size_t count;
-	const char *key;
-};
-
-/* Append the path to the current item, or to the container where a path cannot name it. */
-static void trace(const struct survey_level *level, const struct survey_level *last,
-		  const char *end, struct kshape_buffer *path)
-{
-	for (; level <= last && level->type != KSHAPE_SET; level++) {
-		struct kshape_reader reader = { level->key, end };
-		struct kshape_datum key = kshape_uint(level->count - 1);
-
-		if (has_keys(level->type) && (level->count % 2 || kshape_wire_next(&reader, &key) ||
-					      kshape_is_container(key.type)))
-			return;
-		kshape_wire_put(path, key);
-	}
-}
-
-/* Append to @paired a byte for each container with keys: whether it must be [key, value]s. */
-static int survey(struct kshape_reader reader, struct kshape_buffer *paired,
-		  struct kshape_buffer *where)
-{
-	struct survey_level levels[1 + KSHAPE_DEPTH_MAX], *level = levels;
-
-	*level = (struct survey_level){};
-	do {
-		const char *start = reader.next;
-		struct wire_item item;
-
-		if (wire_next(&reader, &item))
-			return -EBADMSG;
-		if (item.type == KSHAPE_ABSENT) {
-			if (level == levels || (has_keys(level->type) && level->count % 2))
-				return -EBADMSG;
-			level--;
-			continue;
-		}
-		if (level->count++ % 2 == 0 && has_keys(level->type)) {
-			level->key = start;
-			if (item.type != KSHAPE_STRING || !is_utf8(item.bytes, item.len))
-				paired->data[level->ordinal] = true;
-		}
-		if (kshape_is_container(item.type)) {
-			if (level == &levels[KSHAPE_DEPTH_MAX])
-				return -ELOOP;
-			*++level = (struct survey_level){ item.type, paired->size, 0, NULL };
-			if (has_keys(item.type) && kshape_buffer_append(paired, "", 1))
-				return paired->error;
-		} else if (item.type == KSHAPE_DOUBLE && !isfinite(item.real)) {
-			if (where)
-				trace(levels + 1, level, reader.end, where);
-			return -ERANGE;
-		}
-	} while (level > levels);
-	return reader.next == reader.end ? 0 : -EBADMSG;
-}
+/* What an item can need besides a string's bytes.  With a pair, it starts up to three lines. */
+#define ITEM_MARGIN	(NUMBER_TEXT_MAX + BLOCK_SIZE)
+#define INDENT_MARGIN	(3 * LEVELS_MAX * INDENT_WIDTH)
 
 enum form {
 	FORM_LINES,
@@ -93,10 +21,10 @@ enum form {
 };
 
 /**
- * struct level - something that the second pass has opened
+ * struct level - something that is open
  * @form: how its items are set off
  * @paired: whether its items go two at a time into a %FORM_PAIR
- * @count: items written in it
+ * @count: elements or members that have started in it, unless it is %FORM_LINES
  */
 struct level {
 	enum form form;
@@ -104,98 +32,193 @@ struct level {
 	size_t count;
 };
 
-/* The document is the one line of the first level.  Each container may add a pair. */
+/**
+ * struct printer - a conversion, whose functions are inlined so that it can stay in registers
+ * @reader: what is left of the document
+ * @paired: what is left of the survey's bytes
+ * @file: where the text goes
+ * @text: what is not yet written there; its size lags behind @out
+ * @out: where the next byte goes
+ * @room_end: how far the bytes of an item may reach, with room left for what is around it
+ * @level: the innermost level
+ * @levels: the first level, of which the document is the one line
+ * @flags: KSHAPE_JSON_ flags
+ */
 struct printer {
-	struct kshape_buffer text;
+	struct kshape_reader reader, paired;
+	FILE *file;
+	struct kshape_buffer *text;
+	char *out, *room_end;
+	struct level *level, *levels;
 	unsigned int flags;
-	struct level levels[1 + 2 * KSHAPE_DEPTH_MAX];
 };
 
-static void indent(struct printer *printer, const struct level *level)
+static inline size_t indentation(const struct printer *printer)
 {
-	buffer_put_byte(&printer->text, '\n');
-	for (ptrdiff_t i = (level - printer->levels) * INDENT_WIDTH; i; i--)
-		buffer_put_byte(&printer->text, ' ');
+	return (printer->level - printer->levels) * INDENT_WIDTH;
 }
 
-static inline void start_item(struct printer *printer, struct level *level)
+/* Write the text out if there is enough, and make room for an item of @size bytes. */
+__attribute__((always_inline))
+static inline bool renew_room(struct printer *printer, size_t size)
 {
-	bool is_value = level->form == FORM_OBJECT && level->count % 2;
+	size_t margin = ITEM_MARGIN + (printer->flags & KSHAPE_JSON_INDENT ? INDENT_MARGIN : 0);
+	struct kshape_buffer *text = printer->text;
 
-	if (level->count++ && level->form != FORM_LINES)
-		buffer_put_byte(&printer->text, is_value ? ':' : ',');
-	if (!(printer->flags & KSHAPE_JSON_INDENT) || level->form == FORM_LINES)
+	text->size = printer->out - text->data;
+	if (text->size >= FLUSH_SIZE)
+		kshape_text_flush(text, printer->file);
+	if (text->error || !buffer_reserve(text, size + margin))
+		return false;
+	printer->out = buffer_tail(text);
+	printer->room_end = text->data + text->capacity - margin;
+	return true;
+}
+
+__attribute__((always_inline))
+static inline bool next_item(struct printer *printer, struct wire_item *item)
+{
+	if (wire_next(&printer->reader, item))
+		return false;
+	return printer->room_end - printer->out >= (int64_t)item->len ||
+	       renew_room(printer, item->len);
+}
+
+static inline void indent(struct printer *printer)
+{
+	*printer->out++ = '\n';
+	memset(printer->out, ' ', indentation(printer));
+	printer->out += indentation(printer);
+}
+
+static inline void start_item(struct printer *printer)
+{
+	struct level *level = printer->level;
+
+	if (level->form == FORM_LINES)
 		return;
-	if (is_value)
-		buffer_put_byte(&printer->text, ' ');
-	else
-		indent(printer, level);
+	if (level->count++)
+		*printer->out++ = ',';
+	if (printer->flags & KSHAPE_JSON_INDENT)
+		indent(printer);
 }
 
-static inline struct level *open_level(struct printer *printer, struct level *level,
-				       enum form form, bool paired)
+static inline void open_level(struct printer *printer, enum form form, bool paired)
 {
 	if (form != FORM_LINES)
-		buffer_put_byte(&printer->text, form == FORM_OBJECT ? '{' : '[');
-	*++level = (struct level){ .form = form, .paired = paired };
-	return level;
+		*printer->out++ = form == FORM_OBJECT ? '{' : '[';
+	*++printer->level = (struct level){ .form = form, .paired = paired };
 }
 
-static inline struct level *close_level(struct printer *printer, struct level *level)
+static inline void close_level(struct printer *printer)
 {
+	const struct level *level = printer->level--;
+
 	if ((printer->flags & KSHAPE_JSON_INDENT) && level->count)
-		indent(printer, level - 1);
-	buffer_put_byte(&printer->text, level->form == FORM_OBJECT ? '}' : ']');
-	return level - 1;
+		indent(printer);
+	*printer->out++ = level->form == FORM_OBJECT ? '}' : ']';
 }
 
-static inline struct level *open_container(struct printer *printer, struct level *level,
-					   uint32_t type, const char **paired)
+static inline void open_container(struct printer *printer, uint32_t type)
 {
-	bool as_pairs = has_keys(type) && *(*paired)++;
+	struct kshape_reader *paired = &printer->paired;
+	bool as_pairs = has_keys(type) && paired->next != paired->end && *paired->next++;
 
-	if (level == printer->levels && (printer->flags & KSHAPE_JSON_LINES))
-		return open_level(printer, level, FORM_LINES, has_keys(type));
-	return open_level(printer, level, has_keys(type) && !as_pairs ? FORM_OBJECT : FORM_ARRAY,
-			  as_pairs);
+	if (printer->level == printer->levels && (printer->flags & KSHAPE_JSON_LINES))
+		open_level(printer, FORM_LINES, has_keys(type));
+	else
+		open_level(printer, has_keys(type) && !as_pairs ? FORM_OBJECT : FORM_ARRAY,
+			   as_pairs);
 }
 
-/* Write a document that survey() has passed. */
-static int print(struct printer *printer, struct kshape_reader reader, const char *paired,
-		 FILE *out)
+/* Return: false if there is no memory. */
+__attribute__((always_inline))
+static inline bool put_string(struct printer *printer, struct wire_item item)
 {
-	struct level *level = printer->levels;
+	char *out = printer->out;
+
+	if (copy_plain(out + 1, item.bytes, item.len, printer->reader.end) == item.len) {
+		out[0] = '"';
+		out[1 + item.len] = '"';
+		printer->out += 2 + item.len;
+		return true;
+	}
+	printer->text->size = out - printer->text->data;
+	kshape_string_put(printer->text, item.bytes, item.len, printer->flags);
+	printer->out = buffer_tail(printer->text);
+	return renew_room(printer, 0);
+}
+
+/* Write the name that *@item is, and move on to its value. */
+__attribute__((always_inline))
+static inline bool put_name(struct printer *printer, struct wire_item *item)
+{
+	if (!put_string(printer, *item))
+		return false;
+	*printer->out++ = ':';
+	if (printer->flags & KSHAPE_JSON_INDENT)
+		*printer->out++ = ' ';
+	return next_item(printer, item);
+}
+
+/* Write an item, or a member's first two.  Return: false at the end, or after a failure. */
+static inline bool put_next(struct printer *printer)
+{
 	struct wire_item item;
 
-	*level = (struct level){ .form = FORM_LINES };
-	while (!wire_next(&reader, &item)) {
-		if (item.type == KSHAPE_ABSENT) {
-			if (level->form == FORM_LINES)
-				break;
-			level = close_level(printer, level);
-		} else {
-			if (level->paired) {
-				start_item(printer, level);
-				level = open_level(printer, level, FORM_PAIR, false);
-			}
-			start_item(printer, level);
-			if (kshape_is_container(item.type)) {
-				level = open_container(printer, level, item.type, &paired);
-				continue;
-			}
-			if (item.type == KSHAPE_UNDEFINED)
-				item.type = KSHAPE_NULL;
-			kshape_scalar_put(&printer->text, &item, printer->flags);
+	if (!next_item(printer, &item))
+		return false;
+	if (item.type == KSHAPE_ABSENT) {
+		if (printer->level->form == FORM_LINES)
+			return false;
+		close_level(printer);
+	} else {
+		if (printer->level->paired) {
+			start_item(printer);
+			open_level(printer, FORM_PAIR, false);
 		}
-
-		if (level->form == FORM_PAIR && level->count == 2)
-			level = close_level(printer, level);
-		if (level->form == FORM_LINES)
-			buffer_put_byte(&printer->text, '\n');
-		if (printer->text.size >= FLUSH_SIZE && kshape_text_flush(&printer->text, out))
-			break;
+		start_item(printer);
+		if (printer->level->form == FORM_OBJECT && !put_name(printer, &item))
+			return false;
+		if (kshape_is_container(item.type)) {
+			open_container(printer, item.type);
+			return true;
+		}
+		if (item.type == KSHAPE_UNDEFINED)
+			item.type = KSHAPE_NULL;
+		if (item.type != KSHAPE_STRING)
+			printer->out = format_word(printer->out, &item);
+		else if (!put_string(printer, item))
+			return false;
 	}
-	return kshape_text_flush(&printer->text, out);
+
+	if (printer->level->form == FORM_PAIR && printer->level->count == 2)
+		close_level(printer);
+	if (printer->level->form == FORM_LINES)
+		*printer->out++ = '\n';
+	return true;
+}
+
+/* Write a document that the survey has passed. */
+static int print(struct kshape_reader reader, const struct kshape_buffer *paired,
+		 unsigned int flags, FILE *out)
+{
+	struct level levels[LEVELS_MAX];
+	struct kshape_buffer text = {};
+	struct printer printer = {
+		.reader = reader, .paired = kshape_reader(paired), .file = out, .text = &text,
+		.level = levels, .levels = levels, .flags = flags,
+	};
+	int error;
+
+	*levels = (struct level){ .form = FORM_LINES };
+	for (bool more = renew_room(&printer, 0); more;)
+		more = put_next(&printer);
+	if (!text.error)
+		text.size = printer.out - text.data;
+	error = kshape_text_flush(&text, out);
+	kshape_buffer_free(&text);
+	return error;
 }
 
 int kshape_json_print(const struct kshape_buffer *document, unsigned int flags, FILE *out,
@@ -204,21 +227,14 @@ int kshape_json_print(const struct kshape_buffer *document, unsigned int flags, 
 	struct kshape_reader reader = kshape_reader(document), first = reader;
 	struct kshape_buffer paired = {};
 	struct kshape_datum outermost;
-	struct printer printer;
-	int error = document->error;
+	int error = document->error ?: kshape_json_survey(reader, &paired, where);
 
-	if (!kshape_buffer_grow(&paired, 1))
-		return paired.error;
-	error = error ?: survey(reader, &paired, where);
 	if (!error && (flags & KSHAPE_JSON_LINES)) {
 		flags &= ~KSHAPE_JSON_INDENT;
 		if (kshape_wire_next(&first, &outermost) || !kshape_is_container(outermost.type))
 			error = -ENOTDIR;
 	}
-	printer.text = (struct kshape_buffer){};
-	printer.flags = flags;
-	error = error ?: print(&printer, reader, paired.data, out);
-	kshape_buffer_free(&printer.text);
+	error = error ?: print(reader, &paired, flags, out);
 	kshape_buffer_free(&paired);
 	return error;
 }

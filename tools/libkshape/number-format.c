@@ -2,37 +2,51 @@
 /* The shortest text that reads back as the same number. */
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
+#include "number-power.h"
 #include "number.h"
-
-#ifdef __SIZEOF_INT128__
-typedef unsigned __int128 fixed_t;
-#else
-typedef uint64_t fixed_t;
-#endif
-
-/* Fixed point keeps four bits above the point, for the digit that comes next. */
-#define POINT		((int)sizeof(fixed_t) * 8 - 4)
-#define ONE		((fixed_t)1 << POINT)
 
 #define FRACTION_BITS	(DBL_MANT_DIG - 1)
 #define HIDDEN_BIT	(1ULL << FRACTION_BITS)
 #define EXPONENT_BIAS	1023
 
-/* A smaller number is written with an exponent. */
-#define PLAIN_MIN	0.000001
+/* A number with more zeros than this after the point is written with an exponent. */
+#define LEADING_ZEROS	"00000"
+
+#define PAIRS(d)	d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
+
+static inline int count_digits(uint64_t value)
+{
+	static const uint64_t smallest_longer[] = {
+		0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9,
+		1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
+	};
+	/* The bits times log10(2) are the count, or one less. */
+	int guess = (64 - __builtin_clzll(value | 1)) * 1233 >> 12;
+
+	return guess + (value >= smallest_longer[guess]);
+}
+
+/* Write the last @count digits of @value.  Return: What the digits before them make. */
+static inline uint64_t put_digits(char *out, uint64_t value, int count)
+{
+	static const char pairs[] = PAIRS("0") PAIRS("1") PAIRS("2") PAIRS("3") PAIRS("4")
+				    PAIRS("5") PAIRS("6") PAIRS("7") PAIRS("8") PAIRS("9");
+
+	for (; count >= 2; count -= 2, value /= 100)
+		memcpy(out + count - 2, &pairs[value % 100 * 2], 2);
+	if (!count)
+		return value;
+	*out = (char)('0' + value % 10);
+	return value / 10;
+}
 
 char *kshape_uint_format(char *out, uint64_t value)
 {
-	char *end = out + 1;
+	int count = count_digits(value);
 
-	for (uint64_t rest = value; rest >= 10; rest /= 10)
-		end++;
-	for (char *digit = end; digit > out; value /= 10)
-		*--digit = (char)('0' + value % 10);
-	return end;
+	put_digits(out, value, count);
+	return out + count;
 }
 
 char *kshape_int_format(char *out, int64_t value)
@@ -43,106 +57,93 @@ char *kshape_int_format(char *out, int64_t value)
 	return kshape_uint_format(out + 1, -(uint64_t)value);
 }
 
-/*
- * Write a positive double that is not whole, in fixed point, where every step
- * is exact: emit digits until what is left is nearer to this double than to its
- * neighbours.  That takes a tenth of the time of one printf().
- *
- * Return: NULL if it is too small for that.
- */
-static char *format_fraction(char *out, double value)
-{
-	uint64_t bits = kshape_double(value).bits;
-	uint64_t significand = (bits & (HIDDEN_BIT - 1)) | HIDDEN_BIT;
-	int shift = POINT + (int)(bits >> FRACTION_BITS) - EXPONENT_BIAS - FRACTION_BITS;
-	fixed_t rest, above, below;
-	bool may_stay, may_rise;
-	int digit;
-
-	if (value < PLAIN_MIN || shift < 2)
-		return NULL;
-	rest = ((fixed_t)significand << shift) & (ONE - 1);
-	above = (fixed_t)1 << (shift - 1);
-	below = significand == HIDDEN_BIT ? above / 2 : above;
-
-	out = kshape_int_format(out, (int64_t)value);
-	*out++ = '.';
-	do {
-		rest *= 10;
-		above *= 10;
-		below *= 10;
-		digit = (int)(rest >> POINT);
-		rest &= ONE - 1;
-		*out++ = (char)('0' + digit);
-		may_stay = rest < below;
-		may_rise = ONE - rest < above;
-	} while (!may_stay && !may_rise);
-
-	/* No carry: had the digit been 9, the one before would have been the last. */
-	if (may_rise && (!may_stay || rest + (digit & 1) > ONE / 2))
-		out[-1]++;
-	return out;
-}
-
 /* A decimal: @digits times ten to the @power. */
 struct decimal {
-	unsigned long long digits;
+	uint64_t digits;
 	int power;
 };
 
-static struct decimal round_to(double value, int precision)
+/* Return: The top 64 bits of the product, made odd if they are not all of it. */
+static inline uint64_t scale(struct wide factor, uint64_t value)
 {
-	char text[NUMBER_TEXT_MAX], *next = text;
-	struct decimal decimal = {};
+	struct wide product = wide_product(factor.high, value);
 
-	snprintf(text, sizeof(text), "%.*e", precision - 1, value);
-	for (; *next != 'e'; next++)
-		if (*next >= '0' && *next <= '9')
-			decimal.digits = decimal.digits * 10 + (*next - '0');
-	decimal.power = (int)strtol(next + 1, NULL, 10) - (precision - 1);
-	return decimal;
+	product.high += __builtin_add_overflow(product.low, wide_product(factor.low, value).high,
+					       &product.low);
+	/* Rounding the factor up can have added 1. */
+	return product.high | (product.low > 1);
 }
 
-static bool reads_as(struct decimal decimal, double value)
-{
-	char text[NUMBER_TEXT_MAX];
-
-	snprintf(text, sizeof(text), "%llue%d", decimal.digits, decimal.power);
-	return strtod(text, NULL) == value;
-}
-
+/*
+ * Giulietti's Schubfach method, for a positive double.  Take the power of ten in whose
+ * units the interval that reads as @value is from 1 to under 10 wide.  It then holds at
+ * most one multiple of ten, which is the shortest; or else a whole number next to @value.
+ * All is counted in quarters of a unit.
+ */
 static struct decimal find_shortest(double value)
 {
-	/* A normal double keeps DBL_DIG digits, so a shorter form shows as trailing zeros. */
-	for (int precision = isnormal(value) ? DBL_DIG : 1; ; precision++) {
-		struct decimal decimal = round_to(value, precision);
+	uint64_t bits = kshape_double(value).bits, fraction = bits & (HIDDEN_BIT - 1);
+	int biased = (int)(bits >> FRACTION_BITS);
+	int exponent = (biased ?: 1) - EXPONENT_BIAS - FRACTION_BITS;
+	uint64_t quarters = 4 * (biased ? HIDDEN_BIT | fraction : fraction);
+	/* Below a power of two the gap is half as wide.  A tie reads as the even neighbour. */
+	bool narrow = !fraction && biased > 1, odd = fraction & 1;
+	/* The constants are log10(2) and log10(4/3). */
+	int power = (exponent * 1262611 - (narrow ? 524031 : 0)) >> 22;
+	int shift = exponent + power_first_bit(-power) + 1;
+	struct wide factor = kshape_power_of_ten(-power);
+	uint64_t lowest = scale(factor, (quarters - 2 + narrow) << shift) + odd;
+	uint64_t highest = scale(factor, (quarters + 2) << shift) - odd;
+	uint64_t tens = highest / 40, exact, units;
 
-		if (precision == DBL_DECIMAL_DIG || reads_as(decimal, value))
-			return decimal;
-		/* Above a power of two the gap doubles, so the further decimal may do. */
-		decimal.digits++;
-		if (reads_as(decimal, value))
-			return decimal;
+	if (tens * 40 >= lowest)
+		return (struct decimal){ tens, power + 1 };
+	exact = scale(factor, quarters << shift);
+	units = exact / 4;
+	if (units * 4 < lowest || (units * 4 + 4 <= highest && exact % 4 + units % 2 > 2))
+		units++;
+	return (struct decimal){ units, power };
+}
+
+static inline void drop_zeros(struct decimal *decimal, uint64_t divisor, int zeros)
+{
+	if (decimal->digits % divisor == 0) {
+		decimal->digits /= divisor;
+		decimal->power += zeros;
 	}
 }
 
-/* Write a positive double that is tiny, or too large for an integer, through the C library. */
-static char *format_rare(char *out, double value)
+/* Write @count digits, with a point after the first @whole unless that is all of them. */
+static inline char *put_with_point(char *out, uint64_t digits, int count, int whole)
+{
+	out[whole] = '.';
+	put_digits(out, put_digits(out + whole + 1, digits, count - whole), whole);
+	return out + count + (count > whole);
+}
+
+/* Write a positive double that is not an integer of 64 bits. */
+static char *format_decimal(char *out, double value)
 {
 	struct decimal decimal = find_shortest(value);
-	char digits[NUMBER_TEXT_MAX];
 	int count, point;
 
-	for (; decimal.digits % 10 == 0; decimal.digits /= 10)
-		decimal.power++;
-	count = snprintf(digits, sizeof(digits), "%llu", decimal.digits);
+	/* Only a count of tens ends in zeros, and it has at most 16 digits. */
+	drop_zeros(&decimal, 100000000, 8);
+	drop_zeros(&decimal, 10000, 4);
+	drop_zeros(&decimal, 100, 2);
+	drop_zeros(&decimal, 10, 1);
+	count = count_digits(decimal.digits);
 	point = count + decimal.power;
 
-	if (value >= PLAIN_MIN && value < 1)
-		return out + sprintf(out, "0.%.*s%s", -point, "00000", digits);
+	if (point > 0 && point < count)
+		return put_with_point(out, decimal.digits, count, point);
+	if (point <= 0 && -point <= (int)strlen(LEADING_ZEROS)) {
+		strcpy(out, "0." LEADING_ZEROS);
+		return kshape_uint_format(out + strlen("0.") - point, decimal.digits);
+	}
 	/* Padded with zeros, a large one would pass for an exact integer. */
-	return out + sprintf(out, "%c%s%se%+d", digits[0], count > 1 ? "." : "", digits + 1,
-			     point - 1);
+	out = put_with_point(out, decimal.digits, count, 1);
+	return kshape_int_format(stpcpy(out, point > 0 ? "e+" : "e"), point - 1);
 }
 
 char *kshape_double_format(char *out, double value)
@@ -153,13 +154,11 @@ char *kshape_double_format(char *out, double value)
 		*out++ = '-';
 		value = -value;
 		if (value > 0x1p63 && isfinite(value))
-			return format_rare(out, value);
+			return format_decimal(out, value);
 	}
 	if (isinf(value))
 		return stpcpy(out, "Infinity");
-	if (value >= 0x1p64)
-		return format_rare(out, value);
-	if (value >= 0x1p53 || value == (double)(int64_t)value)
+	if (value < 0x1p64 && (value >= 0x1p53 || value == (double)(int64_t)value))
 		return kshape_uint_format(out, (uint64_t)value);
-	return format_fraction(out, value) ?: format_rare(out, value);
+	return format_decimal(out, value);
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Scalars as text: for JSON, for paths and for messages. */
-#include "number.h"
 #include "scalar.h"
 #include "unicode.h"
 
@@ -36,9 +35,28 @@ static void put_escape(struct kshape_buffer *text, uint16_t character)
 	}
 }
 
-static inline bool is_plain(char byte)
+/* Copy what needs no escape.  Return: Its end. */
+static inline const char *copy_unescaped(char *out, const char *at, const char *end,
+					 unsigned int flags)
 {
-	return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+	while (at < end) {
+		uint32_t character;
+		size_t length;
+
+		if ((unsigned char)*at <= '~') {
+			length = copy_plain(out, at, end - at, end);
+		} else {
+			length = kshape_utf8_decode(at, end, &character);
+			if ((flags & KSHAPE_JSON_TERMINAL) && is_control(character))
+				break;
+			block_store(out, block_load(at, end));
+		}
+		if (!length)
+			break;
+		out += length;
+		at += length;
+	}
+	return at;
 }
 
 /* Return: false if the bytes are not UTF-8. */
@@ -46,43 +64,32 @@ static bool put_quoted(struct kshape_buffer *text, const char *at, const char *e
 		       unsigned int flags)
 {
 	buffer_put_byte(text, '"');
-	while (buffer_reserve(text, end - at)) {
-		char *tail = buffer_tail(text);
+	while (buffer_reserve(text, end - at + BLOCK_SIZE)) {
+		const char *stop = copy_unescaped(buffer_tail(text), at, end, flags);
 		uint32_t character;
 		size_t length;
 
-		while (at < end && is_plain(*at))
-			*tail++ = *at++;
-		text->size = tail - text->data;
-		if (at == end)
+		text->size += stop - at;
+		if (stop == end)
 			break;
-
-		length = kshape_utf8_decode(at, end, &character);
+		length = kshape_utf8_decode(stop, end, &character);
 		if (!length)
 			return false;
-		if (character <= '~' || (is_control(character) && (flags & KSHAPE_JSON_TERMINAL)))
-			put_escape(text, character);
-		else
-			buffer_put(text, at, length);
-		at += length;
+		put_escape(text, character);
+		at = stop + length;
 	}
 	buffer_put_byte(text, '"');
 	return true;
 }
 
-static char *format_word(char *out, const struct wire_item *item)
+void kshape_string_put(struct kshape_buffer *text, const char *bytes, size_t size,
+		       unsigned int flags)
 {
-	switch (item->type) {
-	case KSHAPE_INT:
-		return kshape_int_format(out, (int64_t)item->bits);
-	case KSHAPE_UINT:
-		return kshape_uint_format(out, item->bits);
-	case KSHAPE_DOUBLE:
-		return kshape_double_format(out, item->real);
-	case KSHAPE_BOOLEAN:
-		return item->bits ? stpcpy(out, "true") : stpcpy(out, "false");
-	default:
-		return stpcpy(out, kshape_type_name(item->type));
+	size_t start = text->size;
+
+	if (!put_quoted(text, bytes, bytes + size, flags)) {
+		text->size = start;
+		put_hex_object(text, bytes, size);
 	}
 }
 
@@ -90,15 +97,10 @@ static char *format_word(char *out, const struct wire_item *item)
 void kshape_scalar_put(struct kshape_buffer *text, const struct wire_item *item,
 		       unsigned int flags)
 {
-	size_t start = text->size;
-
-	if (item->type != KSHAPE_STRING) {
-		if (buffer_reserve(text, NUMBER_TEXT_MAX))
-			text->size = format_word(buffer_tail(text), item) - text->data;
-	} else if (!put_quoted(text, item->bytes, item->bytes + item->len, flags)) {
-		text->size = start;
-		put_hex_object(text, item->bytes, item->len);
-	}
+	if (item->type == KSHAPE_STRING)
+		kshape_string_put(text, item->bytes, item->len, flags);
+	else if (buffer_reserve(text, NUMBER_TEXT_MAX))
+		text->size = format_word(buffer_tail(text), item) - text->data;
 }
 
 /* Write @text to @out, and empty it. */

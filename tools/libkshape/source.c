@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Where text is wrong, and the flaws of JSON text that show without its grammar. */
 #include <errno.h>
+#include <sys/param.h>
 
+#include "scan.h"
 #include "source.h"
 #include "unicode.h"
-
-#define EVERY_BYTE(byte) (0x0101010101010101ULL * (byte))
 
 /* Return: -EINVAL. */
 int kshape_source_refuse(const struct source *source, const char *at, const char *reason)
@@ -52,40 +52,40 @@ static bool is_wide(const char *start, const char *end)
 	       (end - start >= 2 && memchr(start, 0, 2));
 }
 
-/* The top bit of some byte of the result is set if a byte of @word is @byte. */
-static inline uint64_t find_byte(uint64_t word, char byte)
+/* Pass over ASCII that has no backslash, form feed or vertical tab. */
+static inline const char *skip_ordinary(const char *at, const char *end)
 {
-	word ^= EVERY_BYTE(byte);
-	return (word - EVERY_BYTE(1)) & ~word;
-}
+	for (; at < end; at += MIN(BLOCK_SIZE, end - at)) {
+		block_t block = block_load(at, end);
+		size_t count = block_first((block < 0) | (block == '\\') | (block == '\f') |
+					   (block == '\v'));
 
-/* Pass, a word at a time, over ASCII that has no backslash, form feed or vertical tab. */
-static const char *skip_ordinary(const char *at, const char *end)
-{
-	uint64_t word;
-
-	for (; (size_t)(end - at) > sizeof(word); at += sizeof(word)) {
-		memcpy(&word, at, sizeof(word));
-		if ((word | find_byte(word, '\\') | find_byte(word, '\f') | find_byte(word, '\v')) &
-		    EVERY_BYTE(0x80))
-			break;
+		if (count < BLOCK_SIZE)
+			return at + count;
 	}
-	return at;
+	return end;
 }
 
-/* Move *@at past one character or escape.  Return: NULL, or what is wrong with it. */
-static const char *check_character(const char **at, const char *end)
+/* Move *@at past what stopped skip_ordinary(), and its like.  Return: NULL, or what is wrong. */
+static inline const char *check_unusual(const char **at, const char *end)
 {
+	const char *flaw = NULL;
 	uint32_t character;
-	size_t length;
 
-	if (**at == '\\')
-		return kshape_escape_decode(at, end, &character);
 	if (**at == '\f' || **at == '\v')
 		return "JSON allows no form feed or vertical tab";
-	length = is_ascii(**at) ? 1 : kshape_utf8_decode(*at, end, &character);
-	*at += length;
-	return length ? NULL : INVALID_UTF8;
+	while (!flaw && *at < end && **at == '\\')
+		flaw = kshape_escape_decode(at, end, &character);
+	if (flaw)
+		return flaw;
+	for (const char *next = *at; next < end && !is_ascii(*next); *at = next) {
+		size_t length = kshape_utf8_decode(next, end, &character);
+
+		if (!length)
+			return INVALID_UTF8;
+		next += length;
+	}
+	return NULL;
 }
 
 /*
@@ -103,15 +103,11 @@ int kshape_source_check_json(struct source *source)
 	if (starts_with(source->start, end, BYTE_ORDER_MARK))
 		source->start += strlen(BYTE_ORDER_MARK);
 
-	for (at = source->start; at < end;) {
-		const char *word = skip_ordinary(at, end);
+	for (at = skip_ordinary(source->start, end); at < end; at = skip_ordinary(at, end)) {
+		const char *flaw = check_unusual(&at, end);
 
-		for (at = word; at < end && (size_t)(at - word) < sizeof(uint64_t);) {
-			const char *flaw = check_character(&at, end);
-
-			if (flaw)
-				return kshape_source_refuse(source, at, flaw);
-		}
+		if (flaw)
+			return kshape_source_refuse(source, at, flaw);
 	}
 	return 0;
 }

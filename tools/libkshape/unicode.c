@@ -1,45 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Characters, as UTF-8 and as JSON escapes.  The C library's depend on the locale. */
-#include <ctype.h>
-
 #include "buffer.h"
 #include "unicode.h"
 
-#define HIGH_SURROGATE	0xd800
-#define LOW_SURROGATE	0xdc00
-#define SURROGATE_SPAN	0x400
-#define CHARACTER_MAX	0x10ffff
-
 /* The smallest character that needs 1, 2, 3 and 4 bytes. */
 static const uint32_t smallest_of_length[] = { 0, 0, 0x80, 0x800, 0x10000 };
-
-static bool is_surrogate(uint32_t unit)
-{
-	return unit >= HIGH_SURROGATE && unit < LOW_SURROGATE + SURROGATE_SPAN;
-}
-
-/* Return: The length of the character at @at, or 0 if it is not well formed. */
-size_t kshape_utf8_decode(const char *at, const char *end, uint32_t *character)
-{
-	uint32_t value = (unsigned char)*at;
-	size_t length = value >= 0xf0 ? 4 : value >= 0xe0 ? 3 : 2;
-
-	*character = value;
-	if (is_ascii(*at))
-		return 1;
-	if (value < 0xc0 || value >= 0xf8 || (size_t)(end - at) < length)
-		return 0;
-	value &= 0x7f >> length;
-	for (size_t i = 1; i < length; i++) {
-		if ((at[i] & 0xc0) != 0x80)
-			return 0;
-		value = value << 6 | (at[i] & 0x3f);
-	}
-	if (value < smallest_of_length[length] || value > CHARACTER_MAX || is_surrogate(value))
-		return 0;
-	*character = value;
-	return length;
-}
 
 void kshape_utf8_put(struct kshape_buffer *text, uint32_t character)
 {
@@ -55,40 +20,56 @@ void kshape_utf8_put(struct kshape_buffer *text, uint32_t character)
 	buffer_put(text, bytes, length);
 }
 
-/* Return: The value of @digits hexadecimal digits, or -1. */
-int kshape_hex_decode(const char *at, const char *end, int digits)
+static inline int decode_hex(const char *at, const char *end, int digits)
 {
+	/* One more than the value.  A branch between digits and letters would be a toss-up. */
+	static const uint8_t ranks[UINT8_MAX + 1] = {
+		['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+		['A'] = 11, 12, 13, 14, 15, 16,
+		['a'] = 11, 12, 13, 14, 15, 16,
+	};
 	int value = 0;
 
-	for (; digits; digits--, at++) {
-		if (at >= end || !isxdigit((unsigned char)*at))
+	if (end - at < digits)
+		return -1;
+	for (int i = 0; i < digits; i++) {
+		int rank = ranks[(uint8_t)at[i]];
+
+		if (!rank)
 			return -1;
-		value = value * 16 + (*at <= '9' ? *at - '0' : (*at | 0x20) - 'a' + 10);
+		value = value * 16 + rank - 1;
 	}
 	return value;
 }
 
-/* Return: The UTF-16 unit of the \uXXXX at @at, or -1. */
-static int decode_unit(const char *at, const char *end)
+/* Return: The value of @digits hexadecimal digits, or -1. */
+int kshape_hex_decode(const char *at, const char *end, int digits)
 {
-	return end - at >= 2 && !memcmp(at, "\\u", 2) ? kshape_hex_decode(at + 2, end, 4) : -1;
+	return decode_hex(at, end, digits);
+}
+
+/* Return: The UTF-16 unit of the \uXXXX at @at, or -1. */
+static inline int decode_unit(const char *at, const char *end)
+{
+	return end - at >= 2 && !memcmp(at, "\\u", 2) ? decode_hex(at + 2, end, 4) : -1;
 }
 
 /* Move *@at past the escape that starts there.  Return: NULL, or what is wrong with it. */
 const char *kshape_escape_decode(const char **at, const char *end, uint32_t *character)
 {
-	static const char letters[sizeof(ESCAPE_LETTERS)] = ESCAPE_LETTERS;
-	const char *letter = end - *at >= 2 ? memchr(letters, (*at)[1], strlen(letters)) : NULL;
-	int high, low;
+	int high = decode_unit(*at, end), low;
 
-	if (letter) {
+	if (high < 0) {
+		static const char letters[sizeof(ESCAPE_LETTERS)] = ESCAPE_LETTERS;
+		const char *letter = end - *at >= 2 ? memchr(letters, (*at)[1], strlen(letters)) :
+						      NULL;
+
+		if (!letter)
+			return "invalid escape; a backslash itself is written \\\\";
 		*character = (unsigned char)ESCAPE_MEANINGS[letter - letters];
 		*at += 2;
 		return NULL;
 	}
-	high = decode_unit(*at, end);
-	if (high < 0)
-		return "invalid escape; a backslash itself is written \\\\";
 	*character = high;
 	if (is_surrogate(high)) {
 		low = decode_unit(*at + 6, end);

@@ -45,11 +45,17 @@ static inline void wire_put_tagged(struct kshape_buffer *wire, char tag, uint64_
 
 static inline void wire_put_string(struct kshape_buffer *wire, const void *bytes, uint32_t size)
 {
-	if (size <= UINT8_MAX)
-		wire_put_tagged(wire, KSHAPE_WIRE_STRING8, size, 1);
-	else
+	if (size > UINT8_MAX) {
 		wire_put_tagged(wire, KSHAPE_WIRE_STRING32, size, 4);
-	buffer_put(wire, bytes, size);
+		buffer_put(wire, bytes, size);
+	} else if (buffer_reserve(wire, 2 + size)) {
+		char *tail = buffer_tail(wire);
+
+		wire->size += 2 + size;
+		tail[0] = KSHAPE_WIRE_STRING8;
+		tail[1] = (char)size;
+		copy_short(tail + 2, bytes, size);
+	}
 }
 
 static inline void wire_put_number(struct kshape_buffer *wire, struct kshape_datum number)
@@ -116,12 +122,15 @@ static inline int wire_next(struct kshape_reader *reader, struct wire_item *item
 
 	if (!wire_take(reader, 1, &tag))
 		return -ENODATA;
+	/* Half of most documents.  With a constant type, a caller's tests of it cost nothing. */
+	if (tag == KSHAPE_WIRE_STRING8) {
+		item->type = KSHAPE_STRING;
+		return wire_take_string(reader, 1, item) ? 0 : -ENODATA;
+	}
 	if (tag >= sizeof(types))
 		return -EBADMSG;
 	*item = (struct wire_item){ .type = types[tag], .bits = tag == KSHAPE_WIRE_TRUE };
-	if (tag == KSHAPE_WIRE_STRING8) {
-		whole = wire_take_string(reader, 1, item);
-	} else if (tag == KSHAPE_WIRE_INT32) {
+	if (tag == KSHAPE_WIRE_INT32) {
 		whole = wire_take(reader, 4, &item->bits);
 		item->bits = (int32_t)item->bits;
 	} else if (tag >= KSHAPE_WIRE_INT64 && tag <= KSHAPE_WIRE_DOUBLE) {

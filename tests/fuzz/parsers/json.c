@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* JSON that is parsed, printed and parsed again has the same values; all that prints, parses. */
+#include <sched.h>
+
+#include "json-parse.h"
 #include "target.h"
 
 static void check_round_trip(const struct kshape_buffer *document, unsigned int in,
@@ -17,12 +20,35 @@ static void check_round_trip(const struct kshape_buffer *document, unsigned int 
 	kshape_buffer_free(&again);
 }
 
+/* With one CPU there are no helper threads, and those must change nothing. */
+static void check_same_alone(const char *bytes, size_t size, unsigned int in,
+			     const struct kshape_buffer *document,
+			     const struct kshape_text_error *where)
+{
+	struct kshape_text_error where_alone = {};
+	struct kshape_buffer alone = {};
+	cpu_set_t all, one = {};
+	int error = sched_getaffinity(0, sizeof(all), &all);
+
+	CPU_SET(sched_getcpu(), &one);
+	error |= sched_setaffinity(0, sizeof(one), &one);
+	kshape_json_parse(bytes, size, in, &alone, &where_alone);
+	error |= sched_setaffinity(0, sizeof(all), &all);
+	assert(!error && alone.size == document->size);
+	assert(!alone.size || !memcmp(alone.data, document->data, alone.size));
+	assert(where_alone.line == where->line && where_alone.column == where->column);
+	assert(!strcmp(where_alone.reason, where->reason));
+	kshape_buffer_free(&alone);
+}
+
 static void as_json(const char *bytes, size_t size, unsigned int in, unsigned int out)
 {
 	struct kshape_text_error where = {};
 	struct kshape_buffer document = {};
 	int error = kshape_json_parse(bytes, size, in, &document, &where);
 
+	if (size >= 2 * JSON_SLICE_SIZE)
+		check_same_alone(bytes, size, in, &document, &where);
 	if (error) {
 		check_refusal(error, &where, size);
 		assert(!document.size);
