@@ -48,6 +48,10 @@ int kshape_path_print(const struct kshape_buffer *path, size_t count, FILE *out)
  * @flags: %KSHAPE_JSON_LINES, %KSHAPE_JSON_MAP or 0
  * @document: appended to, on success only
  * @error: filled in after -EINVAL, unless NULL
+ *
+ * A text of 1 MiB or more is shared among up to eight threads, unless the caller may run on
+ * only one CPU.  They take no signals and end before this returns.  The result is the same
+ * with or without them.
  */
 int kshape_json_parse(const char *text, size_t size, unsigned int flags,
 		      struct kshape_buffer *document, struct kshape_text_error *error);
