@@ -68,7 +68,7 @@ define link
 $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(1) $(LDLIBS)
 endef
 
-build/bin/kshapectl: $(call objects,tools/kshapectl/*.c) $(LIBKSHAPE)
+build/bin/kshapectl: $(call objects,tools/kshapectl/*.c tools/kshapectl/*/*.c) $(LIBKSHAPE)
 	$(call link,-ledit $(LIBKSHAPE_LIBS))
 
 build/obj/tools/kshapectl/main.o: Kbuild

@@ -87,7 +87,7 @@ void kshape_describe_array(struct kshape_report *report, const struct kshape_arr
 }
 
 /* What leads to @shape from its parent.  Attributes read as "wec" when none is taken away. */
-void kshape_describe_property(struct kshape_report *report, const struct kshape_shape *shape)
+static void describe_property(struct kshape_report *report, const struct kshape_shape *shape)
 {
 	u8 attributes = shape->edge.attributes;
 	char label[32];
@@ -111,6 +111,16 @@ void kshape_describe_property(struct kshape_report *report, const struct kshape_
 	kshape_report_label(report, "representation", 14,
 			    kshape_representation_name(READ_ONCE(shape->representation)));
 	kshape_report_key(report, "name", shape->edge.name);
+}
+
+/* One row of the shape tree.  The caller holds @shape. */
+void kshape_describe_shape(struct kshape_report *report, struct kshape_shape *shape)
+{
+	kshape_report_number(report, "shape", 8, shape->layout.shape_id);
+	kshape_report_number(report, "parent", 8,
+			     shape->parent ? shape->parent->layout.shape_id : 0);
+	kshape_report_number(report, "objects", 9, kshape_shape_objects(shape));
+	describe_property(report, shape);
 }
 
 void kshape_describe_site(struct kshape_report *report, const struct kshape_site_info *info,
@@ -155,7 +165,7 @@ void kshape_describe_event(struct kshape_report *report, u64 number,
 		kshape_report_label(report, "key", 0, "-");
 }
 
-static void describe_map(struct kshape_report *report, struct kshape_map *map, bool for_writer)
+static void describe_map(struct kshape_report *report, struct kshape_map *map, unsigned int with)
 {
 	struct kshape_link links[KSHAPE_SHOWN_LINKS];
 	struct kshape_table_info info;
@@ -167,7 +177,9 @@ static void describe_map(struct kshape_report *report, struct kshape_map *map, b
 		kshape_report_number(report, "id", 0, kshape_id(&map->container));
 	kshape_describe_table(report, &info);
 	kshape_report_close(report);
-	if (!for_writer)
+	if (with & KSHAPE_WITH_DETAIL)
+		kshape_detail_table(report, map, &info);
+	if (!(with & KSHAPE_WITH_CHAINS))
 		return;
 
 	kshape_report_list(report, "chains", 0);
@@ -207,7 +219,7 @@ static void describe_fields(struct kshape_report *report, const struct kshape_sh
 		      &(struct kshape_field){ "fields", kshape_string(text, len), 0, true });
 }
 
-static void describe_shape(struct kshape_report *report, struct kshape_object *object,
+static void describe_slots(struct kshape_report *report, struct kshape_object *object,
 			   struct kshape_view view)
 {
 	u32 offset;
@@ -222,7 +234,7 @@ static void describe_shape(struct kshape_report *report, struct kshape_object *o
 
 		kshape_report_group(report, NULL);
 		kshape_report_number(report, "shape", 0, owner->layout.shape_id);
-		kshape_describe_property(report, owner);
+		describe_property(report, owner);
 		kshape_report_close(report);
 	}
 	kshape_report_close(report);
@@ -264,8 +276,9 @@ static void describe_caches(struct kshape_report *report, struct kshape_store *s
 	kshape_report_close(report);
 }
 
-static void describe_object(struct kshape_report *report, struct kshape_store *store,
-			    struct kshape_object *object, bool for_writer)
+/* Return: Whether it has a shape. */
+static bool describe_object(struct kshape_report *report, struct kshape_store *store,
+			    struct kshape_object *object, unsigned int with)
 {
 	int integrity = kshape_object_integrity(object);
 	struct kshape_container *prototype;
@@ -280,39 +293,45 @@ static void describe_object(struct kshape_report *report, struct kshape_store *s
 	if (prototype)
 		kshape_report_number(report, "prototype", 0, kshape_id(prototype));
 	if (view.shape) {
-		describe_shape(report, object, view);
+		describe_slots(report, object, view);
 		shape_id = view.shape->layout.shape_id;
 	}
 	rcu_read_unlock();
 	if (shape_id)
 		describe_caches(report, store, shape_id);
 	else
-		describe_map(report, view.body->dictionary->values, for_writer);
+		describe_map(report, view.body->dictionary->values, with);
+	return shape_id;
 }
 
-/* The caller holds what lends @value.  May sleep. */
+/*
+ * Write the fields of a group that the caller opens and closes.  It holds what lends @value.
+ * May sleep.  Return: 1 for an object with a shape, 0 for any other value, or an error.
+ */
 int kshape_describe_value(struct kshape_report *report, struct kshape_store *store,
-			  struct kshape_value value, bool for_writer)
+			  struct kshape_value value, unsigned int with)
 {
+	bool for_writer = with & KSHAPE_WITH_CHAINS;
 	struct kshape_container *container = kshape_to_container(value);
 	struct kshape_array_info array;
 	int err = container ? kshape_container_list_for(store, container, for_writer) : 0;
 
 	if (err)
 		return err;
-	kshape_report_group(report, NULL);
 	kshape_report_label(report, "type", 0, kshape_type_name(value.type));
 	if (container)
 		kshape_report_number(report, "id", 0, kshape_id(container));
 
-	if (value.type == KSHAPE_STRING)
+	if (value.type == KSHAPE_OBJECT)
+		return describe_object(report, store, kshape_as_object(container), with);
+	if (value.type == KSHAPE_STRING) {
 		kshape_report_number(report, "length", 0, value.len);
-	else if (value.type == KSHAPE_OBJECT)
-		describe_object(report, store, kshape_as_object(container), for_writer);
-	else if (container && kshape_is_map_or_set(container))
-		describe_map(report, kshape_as_map(container), for_writer);
-	else if (container && !kshape_array_info(container, &array))
+	} else if (container && kshape_is_map_or_set(container)) {
+		describe_map(report, kshape_as_map(container), with);
+	} else if (container && !kshape_array_info(container, &array)) {
 		kshape_describe_array(report, &array);
-	kshape_report_close(report);
+		if (with & KSHAPE_WITH_DETAIL)
+			kshape_detail_array(report, container, &array);
+	}
 	return 0;
 }

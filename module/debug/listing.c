@@ -109,11 +109,7 @@ static bool describe_shape(struct kshape_text *text, struct kshape_place *place,
 	struct kshape_shape *shape = position ? place->shape : place->store->empty_shape;
 
 	text->indent = 2 * shape->depth;
-	kshape_report_number(&text->report, "shape", ID_WIDTH, shape->layout.shape_id);
-	kshape_report_number(&text->report, "parent", ID_WIDTH,
-			     shape->parent ? shape->parent->layout.shape_id : 0);
-	kshape_report_number(&text->report, "objects", 9, kshape_shape_objects(shape));
-	kshape_describe_property(&text->report, shape);
+	kshape_describe_shape(&text->report, shape);
 	return true;
 }
 

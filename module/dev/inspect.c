@@ -6,11 +6,15 @@
 #include "dev/stream.h"
 
 /* Descriptions cut keys and lists short, and the largest takes well under this. */
-#define BUFFER_BYTES (128 << 10)
+#define BUFFER_BYTES	(128 << 10)
+/* And so does a row of the shape tree, with the two ends that may follow it. */
+#define SHAPE_BYTES	1024
 
 struct inspection {
 	struct kshape_stream stream;
 	struct kshape_report report;
+	struct kshape_store *store;	/* in use if its shapes are being listed, or NULL */
+	struct kshape_shape_path path;	/* to the next of those */
 };
 
 static void write_item(struct kshape_stream *stream, struct kshape_value value)
@@ -37,7 +41,44 @@ static void write_field(struct kshape_report *report, const struct kshape_field 
 
 static void inspection_free(struct kshape_stream *stream)
 {
-	kfree(container_of(stream, struct inspection, stream));
+	struct inspection *inspection = container_of(stream, struct inspection, stream);
+
+	if (inspection->store)
+		kshape_store_close(inspection->store);
+	kfree(inspection);
+}
+
+/* The tree has any size, so it is written as it is read, and ends the description. */
+static int fill_with_shapes(struct kshape_stream *stream)
+{
+	struct inspection *inspection = container_of(stream, struct inspection, stream);
+	struct kshape_report *report = &inspection->report;
+	struct kshape_shape *shape;
+
+	while (stream->limit - stream->end >= SHAPE_BYTES) {
+		shape = kshape_shape_seek(inspection->store, &inspection->path);
+		if (!shape) {
+			kshape_report_close(report);
+			kshape_report_close(report);
+			return 0;
+		}
+		kshape_report_group(report, NULL);
+		kshape_describe_shape(report, shape);
+		kshape_report_close(report);
+		kshape_shape_put(shape);
+		kshape_shape_path_skip(&inspection->path);
+		cond_resched();
+	}
+	return 1;
+}
+
+static void begin_shapes(struct inspection *inspection, struct kshape_store *store)
+{
+	kshape_report_list(&inspection->report, "shapes", 0);
+	refcount_inc(&store->users);
+	inspection->store = store;
+	inspection->stream.fill = fill_with_shapes;
+	inspection->stream.state = inspection->stream.state ?: 1;
 }
 
 /* Return: An empty description, or NULL. */
@@ -57,7 +98,7 @@ static struct inspection *begin(void)
 
 static struct kshape_stream *end(struct inspection *inspection, int err)
 {
-	err = err ?: inspection->stream.state;
+	err = err ?: min(inspection->stream.state, 0);
 	if (err)
 		kshape_stream_free(&inspection->stream);
 	return ERR_PTR(err) ?: &inspection->stream;
@@ -67,11 +108,19 @@ struct kshape_stream *kshape_inspect(struct kshape_store *store, struct kshape_v
 				     bool for_writer, bool in_detail)
 {
 	struct inspection *inspection = begin();
+	int ret;
 
 	if (!inspection)
 		return ERR_PTR(-ENOMEM);
-	return end(inspection,
-		   kshape_describe_value(&inspection->report, store, value, for_writer));
+	kshape_report_group(&inspection->report, NULL);
+	ret = kshape_describe_value(&inspection->report, store, value,
+				    (for_writer ? KSHAPE_WITH_CHAINS : 0) |
+				    (in_detail ? KSHAPE_WITH_DETAIL : 0));
+	if (ret > 0 && in_detail)
+		begin_shapes(inspection, store);
+	else
+		kshape_report_close(&inspection->report);
+	return end(inspection, min(ret, 0));
 }
 
 struct kshape_stream *kshape_explain(struct kshape_function *function)

@@ -149,6 +149,7 @@ const struct scenario operations[] = {
 	OP("close a prepared path", ONCE, CLOSE, OLD, .adjust = prepared),
 	OP("dump", FORM, DUMP, .stream = READ),
 	OP("inspect", FORM, INSPECT, .stream = READ_UNSTABLE),
+	OP("inspect in detail", FORM, INSPECT, .flags = KSHAPE_F_DETAIL, .stream = READ_UNSTABLE),
 	OP("freeze", OBJECT | ARRAY | FIXED, RESTRICT, .value = "3"),
 
 	OP("define a new name", OBJECT, DEFINE, NEW, BOXED,

@@ -196,6 +196,7 @@ static void make_operation(struct kshape_array_op *range, const struct operation
 		op->key = pick_scalar();
 	op->handle = takes & ON_FUNCTION ? pick_function() : op->handle;
 	op->flags |= takes & HANDLES && !one_in(4) ? KSHAPE_F_HANDLES : 0;
+	op->flags |= op->code == KSHAPE_OP_INSPECT && one_in(2) ? KSHAPE_F_DETAIL : 0;
 	op->value = takes & VALUE ? pick_value() : ABSENT;
 	range->start = takes & START ? pick_integer() : 0;
 	range->end = takes & END ? pick_integer() : 0;

@@ -182,7 +182,8 @@ ROLE(inspector, 16, 0)
 	struct kshape_stat stat = {};
 	struct kshape_reader reader;
 
-	MUST(kshape_inspect(session.store, at_arena(random_below(ARENAS)), description));
+	MUST((random_below(2) ? kshape_inspect_detail : kshape_inspect)
+	     (session.store, at_arena(random_below(ARENAS)), description));
 	reader = kshape_reader(description);
 	CHECK_OK(kshape_wire_skip(&reader));
 	CHECK(reader.next == reader.end);

@@ -23,6 +23,7 @@ static const struct {
 	[OPTION_LINES]	   = { "--lines", NULL, "JSON Lines: one element of an array a line" },
 	[OPTION_DISCARD]   = { "--discard", NULL, "drop what is taken, and print nothing" },
 	[OPTION_JSON]	   = { "--json", NULL, "print JSON, not aligned text" },
+	[OPTION_DOT]	   = { "--dot", NULL, "draw it for Graphviz; pipe that to dot -Tsvg" },
 	[OPTION_WHERE]	   = { "--where", "FN", "keep the rows for which FN(value, key) is true" },
 	[OPTION_SELECT]	   = { "--select", "FN", "give FN(value, key) in place of each value" },
 	[OPTION_COUNT]	   = { "--count", NULL, "print only how many rows are kept" },

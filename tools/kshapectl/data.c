@@ -92,8 +92,12 @@ static enum status parse_json_file(struct request *request)
 
 static enum status set_document(struct request *request)
 {
-	return report_place_error(request, kshape_set_at(request->store, &request->place,
-							 kshape_document(&request->document)));
+	int error;
+
+	progress_build(request->store);
+	error = kshape_set_at(request->store, &request->place, kshape_document(&request->document));
+	progress_stop();
+	return report_place_error(request, error);
 }
 
 /* The store gets its name last, so nobody sees it empty and a failure leaves none. */
@@ -116,6 +120,7 @@ static enum status load_new_store(struct request *request)
 
 enum status run_load(struct request *request)
 {
+	progress_start(request, STAGE_READING);
 	return open_store_if_there(request) ?: parse_path(request) ?: parse_json_file(request) ?:
 	       (request->store ? set_document(request) : load_new_store(request));
 }
@@ -163,12 +168,4 @@ enum status open_store_widely(struct request *request)
 	int error = try_open_store(request, KSHAPE_OPEN_WRITE);
 
 	return error == -EACCES ? open_store(request, 0) : report_store_error(request, error);
-}
-
-enum status run_inspect(struct request *request)
-{
-	return parse_path(request) ?: open_store_widely(request) ?:
-	       report_place_error(request, kshape_inspect(request->store, &request->place,
-							  &request->document)) ?:
-	       output_description(request);
 }

@@ -57,11 +57,6 @@ static const char *meaning_of(const struct meaning *meanings, struct kshape_datu
 	return meanings->words;
 }
 
-static unsigned long long number(struct kshape_reader object, const char *name)
-{
-	return field_value(object, name).bits;
-}
-
 static bool says(struct kshape_reader object, const char *name, const char *text)
 {
 	struct kshape_datum value = field_value(object, name);
@@ -84,8 +79,8 @@ static void print_count(unsigned long long count, const char *one, const char *m
 /* Start the line about the instruction that @item names. */
 static void print_subject(const struct explanation *explanation, struct kshape_reader item)
 {
-	printf("%5llu  ", number(item, "instruction"));
-	kshape_node_quote(kshape_code_origin(explanation->code, number(item, "instruction")),
+	printf("%5llu  ", field_number(item, "instruction"));
+	kshape_node_quote(kshape_code_origin(explanation->code, field_number(item, "instruction")),
 			  stdout);
 }
 
@@ -98,15 +93,14 @@ static void print_cache(struct explanation *explanation, struct kshape_reader ca
 	print_subject(explanation, cache);
 	fputs(": ", stdout);
 	print_label(cache, "state");
-	while (!says(cache, "state", "megamorphic") && !kshape_wire_next(&shapes, &shape) &&
-	       shape.type) {
+	while (!says(cache, "state", "megamorphic") && next_scalar(&shapes, &shape)) {
 		printf("%s%llu", separator, (unsigned long long)shape.bits);
 		separator = ", ";
 	}
 	fputs("; ", stdout);
-	print_count(number(cache, "hits"), "hit, ", "hits, ");
-	print_count(number(cache, "misses"), "miss", "misses");
-	if (number(cache, "misses")) {
+	print_count(field_number(cache, "hits"), "hit, ", "hits, ");
+	print_count(field_number(cache, "misses"), "miss", "misses");
+	if (field_number(cache, "misses")) {
 		fputs(" (last: ", stdout);
 		print_label(cache, "last_miss");
 		putchar(')');
@@ -144,7 +138,7 @@ static bool lacks_offset(const struct explanation *explanation, struct kshape_re
 	struct kshape_reader steps = field_items(explanation->report, "steps"), step;
 
 	while (next_item(&steps, &step))
-		if (number(step, "instruction") == number(cache, "instruction"))
+		if (field_number(step, "instruction") == field_number(cache, "instruction"))
 			return says(step, "step", "generic") &&
 			       says(cache, "state", "monomorphic") && !says(cache, "name", "[key]");
 	return false;
@@ -190,9 +184,9 @@ static void print_tier(struct kshape_reader report)
 	fputs("tier\n    ", stdout);
 	print_label(report, "tier");
 	fputs("; ", stdout);
-	print_count(number(report, "calls"), "call", "calls");
-	printf(", %llu of them optimised; ", number(report, "optimised_calls"));
-	print_count(number(report, "optimisations"), "optimisation\n", "optimisations\n");
+	print_count(field_number(report, "calls"), "call", "calls");
+	printf(", %llu of them optimised; ", field_number(report, "optimised_calls"));
+	print_count(field_number(report, "optimisations"), "optimisation\n", "optimisations\n");
 }
 
 static void print_advice(struct explanation *explanation)
@@ -202,7 +196,7 @@ static void print_advice(struct explanation *explanation)
 	puts("advice");
 	print_each(explanation, "caches", print_remedy);
 	print_each(explanation, "deopts", print_remedy);
-	if (!number(report, "optimisations"))
+	if (!field_number(report, "optimisations"))
 		puts("    It is still cold: a function is optimised after 1000 calls.");
 	else if (says(report, "tier", "baseline"))
 		puts("    It has just deoptimised, and is optimised again after 500 more calls.");

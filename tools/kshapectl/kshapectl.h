@@ -31,6 +31,7 @@ enum option {
 	OPTION_LINES,
 	OPTION_DISCARD,
 	OPTION_JSON,
+	OPTION_DOT,
 	OPTION_WHERE,
 	OPTION_SELECT,
 	OPTION_COUNT,
@@ -133,6 +134,8 @@ enum status run_get(struct request *request);
 enum status run_set(struct request *request);
 enum status run_delete(struct request *request);
 enum status run_push(struct request *request);
+
+/* inspect/inspect.c */
 enum status run_inspect(struct request *request);
 
 /* atomic.c */
@@ -168,6 +171,23 @@ enum status output_data(struct request *request);
 enum status output_description(struct request *request);
 enum status flush_output(void);
 enum status close_output(enum status status);
+
+/* progress.c */
+enum stage { STAGE_READING, STAGE_BUILDING, STAGE_WRITING };
+
+void progress_start(const struct request *request, enum stage stage);
+void progress_build(struct kshape_store *store);
+void progress_stop(void);
+
+/* fields.c */
+struct kshape_reader find_field(struct kshape_reader object, const char *name);
+bool has_field(struct kshape_reader object, const char *name);
+struct kshape_datum field_value(struct kshape_reader object, const char *name);
+unsigned long long field_number(struct kshape_reader object, const char *name);
+struct kshape_reader field_items(struct kshape_reader object, const char *name);
+bool next_item(struct kshape_reader *items, struct kshape_reader *item);
+bool next_scalar(struct kshape_reader *items, struct kshape_datum *item);
+size_t count_items(struct kshape_reader items);
 
 /* aligned.c */
 int print_aligned(const struct kshape_buffer *document, FILE *out);

@@ -108,7 +108,8 @@ static const struct command commands[] = {
 	}, {
 		.name = "inspect", .run = run_inspect,
 		.operands = { OPERAND_STORE, OPERAND_PATH }, .required = 1,
-		.options = BIT(OPTION_JSON),
+		.options = BIT(OPTION_JSON) | BIT(OPTION_DOT),
+		.exclusive = BIT(OPTION_JSON) | BIT(OPTION_DOT),
 		.summary = "Show a container's layout: chains, holes, kind or shape.",
 		.example = "app .users",
 	}, {

@@ -8,11 +8,6 @@
 /* Room for any string.  Only the pages that one fills ever take memory. */
 #define STRING_ROOM KSHAPE_STRING_MAX
 
-/* fields.c */
-struct kshape_datum field_value(struct kshape_reader object, const char *name);
-struct kshape_reader field_items(struct kshape_reader object, const char *name);
-bool next_item(struct kshape_reader *items, struct kshape_reader *item);
-
 /* explain.c */
 int print_explanation(struct kshape_store *store, uint32_t function, const struct kshape_code *code,
 		      const char *role);

@@ -11,6 +11,7 @@ enum status report(const char *format, ...)
 	char *message;
 	int size;
 
+	progress_stop();
 	va_start(arguments, format);
 	size = vasprintf(&message, format, arguments);
 	va_end(arguments);
@@ -56,6 +57,7 @@ enum status report_store_error(const struct request *request, int error)
 /* Report on what the first @keys keys of the path lead to. */
 enum status report_at(const struct request *request, size_t keys, const char *reason)
 {
+	progress_stop();
 	/* The store is open, so its name is harmless. */
 	fprintf(stderr, "kshapectl: %s: ", request->operand[OPERAND_STORE] ?: "");
 	kshape_path_print(&request->path, keys, stderr);

@@ -20,8 +20,10 @@ enum status run_save(struct request *request)
 	if (error)
 		return report_store_error(request, error);
 
+	progress_start(request, STAGE_WRITING);
 	error = is_stdout ? kshape_save_fd(request->store, STDOUT_FILENO) :
 			    kshape_save(request->store, path);
+	progress_stop();
 	if (!error || error == -ESTALE || error == -ENOMEM)
 		return report_store_error(request, error);
 	return is_stdout ? report_write_error(error) : report("%s: %s", path, strerror(-error));
@@ -59,6 +61,7 @@ static int restore(struct request *request, const struct kshape_saved *saved)
 {
 	int error;
 
+	progress_build(request->store);
 	if (request->store)
 		return kshape_restore(request->store, saved);
 	error = kshape_restore_new(request->operand[OPERAND_STORE], saved, &request->store);
@@ -73,9 +76,11 @@ enum status run_restore(struct request *request)
 	struct kshape_saved saved = {};
 	int error;
 
+	progress_start(request, STAGE_READING);
 	if (open_store_if_there(request) || read_saved(request, &saved))
 		return STATUS_ERROR;
 	error = restore(request, &saved);
+	progress_stop();
 	if (error == -EBADMSG)
 		return report("%s: the save file's checksum is right, but its image is invalid",
 			      file_operand_name(request));

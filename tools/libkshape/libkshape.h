@@ -314,6 +314,17 @@ int kshape_inspect(struct kshape_store *store, struct kshape_place *place,
 		   struct kshape_buffer *document);
 
 /**
+ * kshape_inspect_detail() - read a layout with its holes, changes of kind or shape tree
+ * @store: the store
+ * @place: the container
+ * @document: what kshape_inspect() gives, with those fields added, is appended here
+ *
+ * It takes time for each entry of a container with holes, or each shape of the store.
+ */
+int kshape_inspect_detail(struct kshape_store *store, struct kshape_place *place,
+			  struct kshape_buffer *document);
+
+/**
  * kshape_op() - run any one operation of the ABI
  * @store: the store
  * @op: the operation, which receives its result

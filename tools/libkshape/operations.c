@@ -181,6 +181,15 @@ int kshape_inspect(struct kshape_store *store, struct kshape_place *place,
 	return kshape_read_document(open_document(store, place, KSHAPE_OP_INSPECT), document, NULL);
 }
 
+int kshape_inspect_detail(struct kshape_store *store, struct kshape_place *place,
+			  struct kshape_buffer *document)
+{
+	struct kshape_op *op = OP(INSPECT, .flags = KSHAPE_F_DETAIL);
+	int fd = run_at(store, place, op) ?: (int)op->result.bits;
+
+	return kshape_read_document(fd, document, NULL);
+}
+
 int kshape_batch(struct kshape_store *store, struct kshape_op *ops, uint32_t count,
 		 uint32_t *done)
 {
