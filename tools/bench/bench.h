@@ -74,6 +74,7 @@ struct row {
 	const char *peer_name;
 	const char *unit;
 	double target;		/* the peer's cost over ours; 0 if the row only informs */
+	double next_target;	/* once that is met, or 0 */
 	unsigned int rigs;
 	unsigned int key_sets;
 	const size_t *sizes;	/* up to a 0 */
@@ -82,6 +83,8 @@ struct row {
 	size_t operations;	/* in a sample, if the stream has no length of its own */
 	struct contender ours;
 	struct contender peer;
+	measure_fn *our_rest;	/* on the host; its cost and its answer are added to ours */
+	double goal;		/* a cost that takes the peer's place */
 	unsigned int shapes;	/* key orders among the records, if more than one */
 	unsigned int rounds;	/* if not as many as there is time for */
 	bool peer_on_host;	/* a program, which a guest would slow down */
@@ -104,18 +107,22 @@ void keys_free(struct trial *trial);
 
 /* timing.c, memory.c and records.c */
 measure_fn time_reads, time_writes, time_one_reader, time_two_readers;
-measure_fn time_longest, hold_goal;
+measure_fn time_longest, the_goal;
 measure_fn weigh_tables, weigh_leaner_bpf;
 measure_fn time_our_load, time_our_dump, time_jq_load, time_jq_dump;
 measure_fn weigh_our_records, weigh_node_records;
 
+/* json-halves.c */
+measure_fn time_parsing, time_building, time_reading_out, time_printing;
+
 /* queries.c and peer-programs.c */
 measure_fn time_our_filter, time_optimised_tier, time_baseline_tier;
 measure_fn time_node_filter, time_node_search, time_sqlite_filter, time_jq_filter;
+measure_fn time_node_get, time_node_parse, time_node_stringify;
 
 /* host.c */
 struct sample parse_sample(const char *text);
-struct sample ask_host(const struct trial *trial, size_t round);
+struct sample ask_host(const struct trial *trial, size_t round, bool ours);
 void serve_guest(void);
 
 #endif

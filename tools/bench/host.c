@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench.h"
 #include "system.h"
+#include "table.h"
 
 #define REQUEST		"sample "
 #define ANSWERS_FD	3
@@ -27,32 +27,42 @@ struct sample parse_sample(const char *text)
 	return sample;
 }
 
-struct sample ask_host(const struct trial *trial, size_t round)
+struct sample ask_host(const struct trial *trial, size_t round, bool ours)
 {
 	char line[LINE_BYTES_MAX];
 
-	printf(REQUEST "%td %d %zu %zu\n", trial->row - rows, trial->key_set, trial->size, round);
+	printf(REQUEST "%td %d %zu %zu %d\n", trial->row - rows, trial->key_set, trial->size,
+	       round, ours);
 	fflush(stdout);
 	if (!fgets(line, sizeof(line), stdin))
 		errx(1, "no answer from the host for %s", trial->row->peer_name);
 	return parse_sample(line);
 }
 
-/* The keys are the same in every process, so the host makes its own. */
+/* The keys are the same in every process, so the host makes its own, and keeps them for a trial. */
 static struct sample sample_for(char *request)
 {
-	struct trial trial = { .row = &rows[strtoul(request, &request, 10)] };
-	struct side side = { .trial = &trial };
-	struct sample sample;
+	static struct trial trial;
+	static struct side side = { .trial = &trial };
+	struct trial asked = { .row = &rows[strtoul(request, &request, 10)] };
+	size_t round;
+	bool ours;
 
-	trial.key_set = strtoul(request, &request, 10);
-	trial.size = strtoul(request, &request, 10);
-	keys_generate(&trial);
-	for (size_t rounds = strtoul(request, NULL, 10) + 1; rounds; rounds--)
-		keys_next_stream(&trial);
-	sample = trial.row->peer.measure(&side);
-	keys_free(&trial);
-	return sample;
+	asked.key_set = strtoul(request, &request, 10);
+	asked.size = strtoul(request, &request, 10);
+	round = strtoul(request, &request, 10);
+	ours = strtoul(request, NULL, 10);
+	if (!round) {
+		table_destroy(side.table);
+		keys_free(&trial);
+		trial = asked;
+		side = (struct side){ .trial = &trial, .subject = trial.row->peer.subject };
+		keys_generate(&trial);
+	}
+	if (ours)
+		return trial.row->our_rest(&side);
+	keys_next_stream(&trial);
+	return trial.row->peer.measure(&side);
 }
 
 /* Answer the guest's requests, and pass on all else that it prints. */

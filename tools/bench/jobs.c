@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "jobs.h"
@@ -48,6 +49,17 @@ uint64_t read_to_end(int fd)
 	expect(size, 0);
 	close(fd);
 	return total;
+}
+
+void read_file(const char *path, struct kshape_buffer *text)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		err(1, "cannot open %s", path);
+	text->size = 0;
+	must(kshape_buffer_read(text, fd, SIZE_MAX));
+	close(fd);
 }
 
 uint32_t load_function(struct job *job, const char *source)

@@ -23,6 +23,9 @@ struct kshape_stat settled(struct kshape_store *store);
 /* Close @fd at its end.  Return: How many bytes it gave. */
 uint64_t read_to_end(int fd);
 
+/* Replace the contents of @text. */
+void read_file(const char *path, struct kshape_buffer *text);
+
 uint32_t load_function(struct job *job, const char *source);
 void put_record(struct kshape_buffer *document, uint32_t index);
 

@@ -113,14 +113,21 @@ static void compare_answers(const struct row *row, struct bench_tally ours, stru
 		     peer.sum);
 }
 
+static void add_sample(struct sample *sum, struct sample part)
+{
+	sum->cost += part.cost;
+	sum->answer.count += part.answer.count;
+	sum->answer.sum += part.answer.sum;
+}
+
 static void run_trial(const struct row *row, const char *rig, size_t key_set, size_t size)
 {
 	struct trial trial = { .row = row, .key_set = 1 << key_set, .size = size };
 	struct side our_side = { .trial = &trial, .subject = row->ours.subject };
 	struct side peer_side = { .trial = &trial, .subject = row->peer.subject };
 	struct sample ours[ROUNDS_MAX], peer[ROUNDS_MAX];
+	uint64_t begun = now(), start;
 	size_t round;
-	uint64_t start;
 
 	keys_generate(&trial);
 	start = now();
@@ -128,9 +135,12 @@ static void run_trial(const struct row *row, const char *rig, size_t key_set, si
 		keys_next_stream(&trial);
 		/* Strictly in turn, so that each always follows the other into the caches. */
 		ours[round] = row->ours.measure(&our_side);
-		peer[round] = row->peer_on_host ? ask_host(&trial, round) :
+		if (row->our_rest)
+			add_sample(&ours[round], ask_host(&trial, round, true));
+		peer[round] = row->peer_on_host ? ask_host(&trial, round, false) :
 						  row->peer.measure(&peer_side);
-		compare_answers(row, ours[round].answer, peer[round].answer);
+		if (!row->goal)
+			compare_answers(row, ours[round].answer, peer[round].answer);
 		/* What is kept was built in the first round, which makes it untypical. */
 		if (!round && (our_side.table || row->peer_on_host))
 			start = now();
@@ -139,11 +149,14 @@ static void run_trial(const struct row *row, const char *rig, size_t key_set, si
 	table_destroy(peer_side.table);
 	keys_free(&trial);
 
-	printf("{\"group\":\"%s\",\"name\":\"%s\",\"size\":%zu,\"keys\":\"%s\",\"rig\":\"%s\"",
+	printf("{\"group\":\"%s\",\"name\":\"%s\",\"size\":%zu,\"keys\":\"%s\",\"rig\":\"%s%s\"",
 	       row->group, row->name, size,
-	       row->scene ? scene_name(row->scene) : key_set_names[key_set], rig);
+	       row->scene ? scene_name(row->scene) : key_set_names[key_set], rig,
+	       row->our_rest ? "+host" : "");
 	printf(",\"peer_name\":\"%s\",\"unit\":\"%s\",\"target\":%g", row->peer_name, row->unit,
 	       row->target);
+	printf(",\"next_target\":%g,\"seconds\":%.3f", row->next_target,
+	       (double)(now() - begun) / 1e9);
 	print_costs("ours", ours, round);
 	print_costs("peer", peer, round);
 	printf("}\n");

@@ -101,17 +101,13 @@ static void increment(void *map, const uint64_t *keys, size_t count, struct benc
 static void increment_batch(void *map, const uint64_t *keys, size_t count,
 			    struct bench_tally *tally)
 {
-	static struct kshape_op ops[BATCH];
+	struct kshape_many many = kshape_pairs(handle_of(map), pairs, count);
 
-	for (size_t i = 0; i < count; i++) {
-		ops[i].code = KSHAPE_OP_ADD;
-		ops[i].handle = handle_of(map);
-		ops[i].key = kshape_uint(keys[i]);
-		ops[i].value = kshape_int(1);
-	}
-	check(kshape_batch(store, ops, count, NULL), "add a batch");
 	for (size_t i = 0; i < count; i++)
-		bench_count(tally, ops[i].result.bits);
+		pairs[i] = (struct kshape_pair){ kshape_uint(keys[i]), kshape_int(1) };
+	check(kshape_add_many(store, &many), "add a batch");
+	for (size_t i = 0; i < many.done; i++)
+		bench_count(tally, pairs[i].value.bits);
 }
 
 static void walk(void *map, struct bench_tally *tally)

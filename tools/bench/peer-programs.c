@@ -21,9 +21,26 @@ struct sample time_node_filter(struct side *side)
 	return run_node("filter", records_path(side), RECORD_FILTER);
 }
 
-struct sample time_node_search(struct side *side)
+/* A young generation that holds all the records spares it every collection. */
+static struct sample run_node_on_json(const char *job, const struct side *side)
 {
-	const struct trial *trial = side->trial;
+	return parse_sample(run_command(COMMAND("node", "--expose-gc", "--min-semi-space-size=512",
+						"--max-semi-space-size=512", NODE_SCRIPT, job,
+						records_path(side))).text);
+}
+
+struct sample time_node_parse(struct side *side)
+{
+	return run_node_on_json("parse", side);
+}
+
+struct sample time_node_stringify(struct side *side)
+{
+	return run_node_on_json("stringify", side);
+}
+
+static struct sample run_node_on_numbers(const char *job, const struct trial *trial)
+{
 	char *path = scratch_path("numbers"), *size = format("%zu", trial->size);
 	FILE *file = open_file(path, "we");
 	struct sample sample;
@@ -34,11 +51,22 @@ struct sample time_node_search(struct side *side)
 		fprintf(file, ",%u", bench_value(trial->stream.items[i]));
 	fputc(']', file);
 	close_file(file, path);
-	sample = run_node("search", path, size);
+	sample = run_node(job, path, size);
 	unlink(path);
 	free(path);
 	free(size);
 	return sample;
+}
+
+struct sample time_node_search(struct side *side)
+{
+	return run_node_on_numbers("search", side->trial);
+}
+
+/* Our values are its keys too: small integers, which it hashes fastest. */
+struct sample time_node_get(struct side *side)
+{
+	return run_node_on_numbers("get", side->trial);
 }
 
 /* Its first line marks the end of parsing, which is not timed, and stands in for the cost. */
@@ -117,7 +145,7 @@ struct sample time_sqlite_filter(struct side *side)
 	struct sample sample;
 
 	fill_database(side->trial->size);
-	sample = typical_run(side, select_ids);
+	sample = typical_of(QUERY_RUNS, side, select_ids);
 	sqlite3_close(database);
 	return sample;
 }

@@ -34,16 +34,16 @@ static int by_cost(const void *a, const void *b)
 	return (first > second) - (first < second);
 }
 
-struct sample typical_run(struct side *side, measure_fn *run)
+struct sample typical_of(size_t runs, struct side *side, measure_fn *run)
 {
-	struct sample samples[QUERY_RUNS], *timed = samples + QUERY_RUNS / 2;
+	struct sample samples[QUERY_RUNS], *timed = samples + runs / 2;
 
-	for (size_t i = 0; i < QUERY_RUNS; i++) {
+	for (size_t i = 0; i < runs; i++) {
 		samples[i] = run(side);
 		samples[i].cost /= (double)side->trial->size;
 	}
-	qsort(timed, QUERY_RUNS / 2, sizeof(*timed), by_cost);
-	return timed[QUERY_RUNS / 4];
+	qsort(timed, runs / 2, sizeof(*timed), by_cost);
+	return timed[runs / 4];
 }
 
 static uint32_t load_filter(void)
@@ -100,14 +100,14 @@ static struct sample collect(struct side *side UNUSED)
 }
 
 /* By a dump, so that no query vouches for another. */
-static struct bench_tally tally_ids(uint32_t array)
+struct bench_tally tally_ids(struct kshape_store *store, uint32_t array)
 {
 	struct kshape_buffer document = {};
 	struct bench_tally tally = {};
 	struct kshape_reader reader;
 	struct kshape_datum item;
 
-	must(kshape_dump(state.store, KSHAPE_HANDLE(array), &document));
+	must(kshape_dump(store, KSHAPE_HANDLE(array), &document));
 	reader = kshape_reader(&document);
 	while (reader.next < reader.end) {
 		must(kshape_wire_next(&reader, &item));
@@ -125,8 +125,8 @@ struct sample time_our_filter(struct side *side)
 	struct sample sample;
 
 	begin(side);
-	sample = typical_run(side, collect);
-	sample.answer = tally_ids(state.last_result);
+	sample = typical_of(QUERY_RUNS, side, collect);
+	sample.answer = tally_ids(state.store, state.last_result);
 	return end(sample);
 }
 
@@ -144,7 +144,7 @@ struct sample time_optimised_tier(struct side *side)
 	struct sample sample;
 
 	begin(side);
-	sample = typical_run(side, count_hot);
+	sample = typical_of(QUERY_RUNS, side, count_hot);
 	expect_tier(state.hot.where, "optimised");
 	return end(sample);
 }
@@ -203,7 +203,7 @@ struct sample time_baseline_tier(struct side *side)
 		must(kshape_array_slice(state.store, KSHAPE_AT(NULL), i * COLD_ROWS,
 					(i + 1) * COLD_ROWS, &state.slices[i].op.handle));
 	}
-	sample = typical_run(side, count_cold);
+	sample = typical_of(QUERY_RUNS, side, count_cold);
 	free(state.slices);
 	return end(sample);
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "jobs.h"
 #include "records.h"
 #include "system.h"
 
@@ -60,7 +61,7 @@ static void write_record(FILE *file, size_t id, struct record record, unsigned i
 	fputc('}', file);
 }
 
-static void write_records(void)
+static void write_file(void)
 {
 	FILE *file = open_file(records.path, "we");
 	uint64_t random = 0, shape_random = 1;
@@ -91,7 +92,7 @@ const char *records_path(const struct side *side)
 		records.count = side->trial->size;
 		records.shapes = side->trial->row->shapes;
 		records.loaded = false;
-		write_records();
+		write_file();
 	}
 	return records.path;
 }
@@ -182,7 +183,7 @@ struct sample time_our_dump(struct side *side)
 {
 	struct output output;
 
-	load_store(side);
+	records_store(side);
 	output = print_store(".");
 	return sample_of(output.exit, output.text);
 }
@@ -210,25 +211,15 @@ struct sample time_jq_dump(struct side *side)
 	return sample_of(output.last_byte - output.first_byte, output.text);
 }
 
-static uint64_t store_bytes(void)
-{
-	struct kshape_store *store;
-	struct kshape_stat stat;
-
-	if (kshape_open(records.store, 0, &store) || kshape_stat(store, &stat))
-		errx(1, "cannot read the figures of store %s", records.store);
-	kshape_close(store);
-	return stat.bytes;
-}
-
 struct sample weigh_our_records(struct side *side)
 {
-	const char *text;
+	struct kshape_store *store;
+	uint64_t bytes;
 
-	load_store(side);
-	/* By the end of this, what the load outgrew has been freed. */
-	text = print_store(".").text;
-	return sample_of(store_bytes(), text);
+	must(kshape_open(records_store(side), KSHAPE_OPEN_WRITE, &store));
+	bytes = settled(store).bytes;
+	kshape_close(store);
+	return sample_of(bytes, side->trial->row->goal ? "" : print_store(".").text);
 }
 
 struct sample weigh_node_records(struct side *side)

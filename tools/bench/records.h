@@ -5,12 +5,15 @@
 
 #include "bench.h"
 
+struct kshape_store;
+
 /* Of the record with an id. */
 #define RECORD_NAME	"user_%08zu"
 #define RECORD_FILTER	"u => u.age > 30 && u.country === \"KR\""
 
-/* Runs in each sample of a query.  The first half warm up, and the median of the rest counts. */
+/* Runs in each sample.  The first half warm up, and the median of the rest counts. */
 #define QUERY_RUNS	10
+#define JSON_RUNS	2
 
 struct record {
 	int age;
@@ -36,7 +39,8 @@ struct output {
 struct output run_command(const char *const *command);
 struct output run_jq(const struct side *side, const char *filter);
 
-/* queries.c.  @run gives the cost of one whole query, and this the cost for each record. */
-struct sample typical_run(struct side *side, measure_fn *run);
+/* queries.c.  @run gives the cost of one whole run, and this the cost for each record. */
+struct sample typical_of(size_t runs, struct side *side, measure_fn *run);
+struct bench_tally tally_ids(struct kshape_store *store, uint32_t array);
 
 #endif

@@ -23,7 +23,7 @@ def columns($widths):
 	      | if .[1] < 0 then $text + $gap else $gap + $text end)
 	| join(" ") | sub(" +$"; "");
 
-def trial_columns: columns([-7, -11, -6, -10, 8, 10, -6, 10, -6, -5, 7, 6]);
+def trial_columns: columns([-7, -11, -8, -10, 8, 10, -6, 10, -6, -5, 7, 6]);
 
 def trial_heading:
 	["group", "row", "rig", "keys", "size", "kshape", "", "peer", "", "unit", "ratio", "rounds"]
@@ -63,7 +63,7 @@ def comparison:
 	(["group", "row", "rig", "peer", "mean", "target", "worst", "at", ""],
 	 (to_entries | group_by(.value | [.group, .name, .rig]) | sort_by(.[0].key)[]
 	  | map(.value) | row_summary)
-	 | columns([-7, -11, -6, -25, 7, 6, 7, -18, -1])),
+	 | columns([-7, -11, -8, -25, 7, 6, 7, -18, -1])),
 	"",
 	"A ratio is the peer's cost over ours, and the mean is geometric. Costs are medians for",
 	"one key or record, ± half the range between the quartiles.";
@@ -72,7 +72,8 @@ def summary:
 	(map(select(.group == "survey")) | select(length > 0) | ranking),
 	(map(select(.group != "survey")) | select(length > 0) | comparison),
 	(select(any(.rig == "stock"))
-	 | "Times on stock are emulated unless the CPU has virtualisation: trust only their ratios.");
+	 | "Times on stock are emulated unless the CPU has virtualisation: trust only their ratios."),
+	"Seconds: \(group_by(.group) | map("\(.[0].group) \(map(.seconds) | add | round)") | join(", ")).";
 
 def identity($whole): if $whole then [.group, .rig] else [.group, .rig, .name, .size, .keys] end;
 
@@ -81,4 +82,4 @@ def merge($trials; $whole):
 	($trials | map(identity($whole))) as $replaced
 	| map(select(identity($whole) | IN($replaced[]) | not))
 	+ ($trials | map({group, name, size, keys, rig, ours: cost(.ours), peer: cost(.peer),
-			  peer_name, unit, target}));
+			  peer_name, unit, target, next_target}));

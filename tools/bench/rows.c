@@ -4,9 +4,13 @@
 
 /* 2^17 + 1 is the worst moment for kshape: it has just doubled. */
 static const size_t table_sizes[] = { 1000, 100000, 131073, 1000000, 0 };
+static const size_t smaller_sizes[] = { 1000, 100000, 131073, 0 };
+static const size_t largest_size[] = { 1000000, 0 };
 static const size_t object_counts[] = { 1, 1000, 0 };
 static const size_t many_objects[] = { 1000, 0 };
 static const size_t record_counts[] = { 1000000, 0 };
+/* Under emulation, jq takes three minutes for a round of all the records. */
+static const size_t fewer_records[] = { 100000, 0 };
 static const size_t live_sizes[] = { 1000, 100000, 0 };
 static const size_t grown_size[] = { 10000000, 0 };
 static const size_t any_size[] = { 1, 0 };
@@ -66,12 +70,25 @@ static const size_t any_size[] = { 1, 0 };
 #define QUERY		ALL_RECORDS, .rigs = UML, .unit = "ns"
 #define FILTER(measure)	QUERY, .ours = { time_our_filter, NULL }, ON_HOST(measure)
 
+#define NATIVE_GETS(measure, subject) \
+	.rigs = UML, .unit = "ns", .verb = BENCH_GET_BATCH, .stream = PRESENT, \
+	.operations = KERNEL_READS, .ours = { time_reads, &device_map }, \
+	.peer = { measure, subject }, .peer_on_host = true
+
+#define GOAL(cost)	.goal = (cost), .peer = { the_goal, NULL }
+
+#define COMMANDS	.key_sets = RECORDS, .sizes = fewer_records, .rigs = STOCK, .unit = "ns"
+#define HALVES(in_kernel, in_library) \
+	QUERY, .next_target = 2, .rounds = 3, .ours = { in_kernel, NULL }, .our_rest = (in_library)
+
 const struct row rows[] = {
 	{ ROW("map", "hit", "rhashtable", 2), NUMBERS,
 	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-map", "rhashtable") },
 	{ ROW("map", "hit-call", "rhashtable", 0), .key_sets = RANDOM, .sizes = table_sizes,
 	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-map-call", "rhashtable") },
-	{ ROW("map", "hit-batch", "rhashtable", 0), .key_sets = RANDOM, .sizes = table_sizes,
+	{ ROW("map", "hit-batch", "rhashtable", 5), .key_sets = RANDOM, .sizes = largest_size,
+	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-map-batch", "rhashtable") },
+	{ ROW("map", "small-batch", "rhashtable", 0), .key_sets = RANDOM, .sizes = smaller_sizes,
 	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-map-batch", "rhashtable") },
 	{ ROW("map", "miss", "rhashtable", 3), NUMBERS,
 	  KERNEL_READ(BENCH_GET, ABSENT, "kshape-map", "rhashtable") },
@@ -102,6 +119,9 @@ const struct row rows[] = {
 	  DEVICE(time_reads, BENCH_WALK, PASSES, &bpf_preallocated) },
 	{ ROW("device", "get-batch", "Redis MGET", 10), NUMBERS, .operations = BATCHED_READS,
 	  DEVICE(time_reads, BENCH_GET_BATCH, PRESENT, &redis_server) },
+	{ ROW("device", "get-lmdb", "LMDB", 2), NUMBERS, NATIVE_GETS(time_reads, &lmdb_table) },
+	{ ROW("device", "get-node", "node's Map", 0), .key_sets = RANDOM, .sizes = table_sizes,
+	  NATIVE_GETS(time_node_get, NULL) },
 
 	{ ROW("array", "load", "XArray", 4), INDICES,
 	  KERNEL_READ(BENCH_GET, PRESENT, "kshape-array", "xarray") },
@@ -119,13 +139,18 @@ const struct row rows[] = {
 	{ ROW("object", "mega", "a C field", 0), BESIDE_C_FIELD("kshape-megamorphic") },
 	{ ROW("object", "uncached", "a C field", 0), BESIDE_C_FIELD("kshape-uncached") },
 	{ ROW("object", "bytes", "node's heap", 1), ALL_RECORDS, .rigs = UML, .unit = "bytes",
-	  .rounds = 1,
-	  .ours = { weigh_our_records, NULL }, .peer = { weigh_node_records, NULL } },
+	  .rounds = 1, .ours = { weigh_our_records, NULL }, ON_HOST(weigh_node_records) },
+	{ ROW("object", "bytes-goal", "the goal", 1), ALL_RECORDS, .rigs = UML, .unit = "bytes",
+	  .rounds = 1, .ours = { weigh_our_records, NULL }, GOAL(96) },
 
-	{ ROW("json", "load", "jq", 4), ALL_RECORDS, .rigs = STOCK, .unit = "ns",
+	{ ROW("json", "load", "jq", 4), COMMANDS, .rounds = 3,
 	  .ours = { time_our_load, NULL }, .peer = { time_jq_load, NULL } },
-	{ ROW("json", "dump", "jq", 4), ALL_RECORDS, .rigs = STOCK, .unit = "ns",
+	{ ROW("json", "dump", "jq", 4), COMMANDS, .rounds = 3,
 	  .ours = { time_our_dump, NULL }, .peer = { time_jq_dump, NULL } },
+	{ ROW("json", "load-node", "node's JSON.parse", 1),
+	  HALVES(time_building, time_parsing), ON_HOST(time_node_parse) },
+	{ ROW("json", "dump-node", "node's JSON.stringify", 1),
+	  HALVES(time_reading_out, time_printing), ON_HOST(time_node_stringify) },
 
 	{ ROW("query", "filter", "node's optimised filter", 2), FILTER(time_node_filter) },
 	{ ROW("query", "tier", "the baseline tier", 3), QUERY,
@@ -150,7 +175,7 @@ const struct row rows[] = {
 	  KERNEL_WRITE(BENCH_INCREMENT, PRESENT, "kshape-counters", "rhashtable-counters") },
 	{ ROW("live", "readers", "one reader", 1.9), READERS("kshape-map") },
 	{ ROW("live", "rig-limit", "one reader of rhashtable", 0), READERS("rhashtable") },
-	{ ROW("live", "hold", "the goal", 1), HOLDS("kshape-holds"), .peer = { hold_goal, NULL } },
+	{ ROW("live", "hold", "the goal", 1), HOLDS("kshape-holds"), GOAL(200) },
 	{ ROW("live", "hold-raw", "a loop that does nothing", 0), HOLDS("kshape-holds-raw"),
 	  .peer = { time_longest, IN_KERNEL("idle-loop") } },
 

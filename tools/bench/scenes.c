@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The data that the survey works on. */
-#include <err.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "survey.h"
 #include "system.h"
@@ -91,12 +88,8 @@ static void write_deep(struct job *job)
 static void read_json(struct job *job)
 {
 	struct kshape_buffer text = {};
-	int fd = open(current->file, O_RDONLY | O_CLOEXEC);
 
-	if (fd < 0)
-		err(1, "cannot open %s", current->file);
-	must(kshape_buffer_read(&text, fd, SIZE_MAX));
-	close(fd);
+	read_file(current->file, &text);
 	must(kshape_json_parse(text.data, text.size, 0, &job->bytes, NULL));
 	kshape_buffer_free(&text);
 }

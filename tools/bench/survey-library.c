@@ -13,7 +13,10 @@
 #include "system.h"
 #include "table.h"
 
+/* In a sample; but fewer if they are slow, as those that wait for a grace period are. */
 #define STEPS		256
+#define FIRST_STEPS	4
+#define SAMPLE_NANOSECONDS 10000000
 #define EMPTY_CALLS	2048
 #define WHERE		"u => u.id % 2 === 0"
 
@@ -194,18 +197,22 @@ static struct sample time_calls(struct side *side)
 {
 	const struct row *row = side->trial->row;
 	size_t steps = is_bulk(row) || row->probe->extent == USES_UP ? 1 : STEPS;
+	size_t done = 0;
 	uint64_t start;
 
 	set_stage(side->trial);
 	set_props(row);
 	next_keys(steps);
 	start = now();
-	for (size_t i = 0; i < steps; i++, step++)
-		must(row->probe->call(key_at(&stage.keys.stream, i)));
+	for (; done < steps; done++, step++) {
+		if (done == FIRST_STEPS && now() - start > SAMPLE_NANOSECONDS)
+			break;
+		must(row->probe->call(key_at(&stage.keys.stream, done)));
+	}
 	if (is_bulk(row) && STORE)
 		settled(STORE);
 	return (struct sample){
-		.cost = (double)(now() - start) / (double)(is_bulk(row) ? side->trial->size : steps)
+		.cost = (double)(now() - start) / (double)(is_bulk(row) ? side->trial->size : done)
 	};
 }
 

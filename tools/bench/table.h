@@ -22,7 +22,7 @@ struct subject {
 };
 
 extern const struct subject device_map, bpf_preallocated, bpf_on_demand, redis_server;
-extern const struct subject bpf_counters, redis_counters;
+extern const struct subject bpf_counters, redis_counters, lmdb_table;
 
 /* What BENCH_SET stores, so that a write which is lost shows. */
 static inline uint32_t second_value(uint64_t key)

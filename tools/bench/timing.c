@@ -9,8 +9,6 @@
 #define KEYS_WRITTEN_MIN	32768
 #define COPIES_MAX		1024
 
-#define HOLD_GOAL_MICROSECONDS	200
-
 static struct table *prepare(const struct side *side, size_t copies)
 {
 	struct table *table = table_create(side->subject, side->trial->size, copies);
@@ -69,10 +67,9 @@ struct sample time_longest(struct side *side)
 	return sample;
 }
 
-/* This goal is a time and not a ratio, so it takes the peer's place. */
-struct sample hold_goal(struct side *side UNUSED)
+struct sample the_goal(struct side *side)
 {
-	return (struct sample){ .cost = HOLD_GOAL_MICROSECONDS };
+	return (struct sample){ .cost = side->trial->row->goal };
 }
 
 static size_t copies_to_write(const struct side *side)
