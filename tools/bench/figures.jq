@@ -48,7 +48,8 @@ def survey_table:
 	      "`\(.name[4:])` on \(.keys)"]
 	   | cells);
 
-def tables: comparison_table, survey_table;
+def tables:
+	"![The ratio of each row beside its goal](performance.svg)", "", comparison_table, survey_table;
 
 # The chart: a bar for each row, from parity to its ratio, on a scale from 1/20 to 200.
 
