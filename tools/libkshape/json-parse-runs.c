@@ -90,16 +90,18 @@ static int take_run(void *context, const struct json_run *run)
 }
 
 /*
- * Feed as much of a value as helpers make quicker.
- *
- * Return: The text that is left; or NULL after a wrong guess or any flaw, which a
- * parser must then find by starting again without help.
+ * Feed as much of a value as helpers make quicker, and move *@start past that.  After a
+ * wrong guess or any flaw, take it all back: the parser will find the truth without help.
  */
-const char *kshape_json_feed_shared(struct json_parser *parser, const char *start, const char *end)
+int kshape_json_feed_shared(struct json_parser *parser, const char **start, const char *end)
 {
-	struct progress progress = { parser, start };
+	struct progress progress = { parser, *start };
+	size_t old_size = parser->wire->size;
 
-	if (kshape_json_share(start, end, parser->flags, find_run, take_run, &progress))
-		return NULL;
-	return progress.next;
+	if (!kshape_json_share(*start, end, parser->flags, find_run, take_run, &progress)) {
+		*start = progress.next;
+		return 0;
+	}
+	parser->wire->size = old_size;
+	return kshape_json_restart(parser, WATCH_VALUE);
 }

@@ -13,8 +13,8 @@
 struct helper {
 	pthread_t thread;
 	bool started;
-	const char *start, *end;
 	unsigned int flags;
+	const char *start, *end;
 	json_find_t *find;
 	struct json_run run;
 };

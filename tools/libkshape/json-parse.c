@@ -55,7 +55,6 @@ static int parse_value(struct reading *reading, const char *start, const char *e
 {
 	struct json_parser *parser = &reading->parser;
 	bool lines = parser->flags & KSHAPE_JSON_LINES;
-	size_t old_size = parser->wire->size;
 	const char *rest;
 	bool accepted;
 
@@ -63,13 +62,10 @@ static int parse_value(struct reading *reading, const char *start, const char *e
 	if (start == end)
 		return lines ? 0 : refuse(reading, end, "there is no JSON value");
 	parser->noted = NULL;
-	rest = lines ? start : kshape_json_feed_shared(parser, start, end);
-	if (!rest) {
-		parser->wire->size = old_size;
-		if (kshape_json_restart(parser, WATCH_VALUE))
-			return -ENOMEM;
-	}
-	accepted = kshape_json_feed_last(parser, rest ?: start, end);
+	rest = start;
+	if (!lines && kshape_json_feed_shared(parser, &rest, end))
+		return -ENOMEM;
+	accepted = kshape_json_feed_last(parser, rest, end);
 	if (!parser->noted && !accepted)
 		return refuse_token(reading, start, end);
 	if (!parser->noted && lines)

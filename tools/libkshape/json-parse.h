@@ -79,6 +79,6 @@ typedef int json_take_t(void *context, const struct json_run *run);
 
 int kshape_json_share(const char *start, const char *end, unsigned int flags, json_find_t *find,
 		      json_take_t *take, void *context);
-const char *kshape_json_feed_shared(struct json_parser *parser, const char *start, const char *end);
+int kshape_json_feed_shared(struct json_parser *parser, const char **start, const char *end);
 
 #endif /* LIBKSHAPE_JSON_PARSE_H */

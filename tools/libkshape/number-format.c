@@ -138,7 +138,7 @@ static char *format_decimal(char *out, double value)
 	if (point > 0 && point < count)
 		return put_with_point(out, decimal.digits, count, point);
 	if (point <= 0 && -point <= (int)strlen(LEADING_ZEROS)) {
-		strcpy(out, "0." LEADING_ZEROS);
+		memcpy(out, "0." LEADING_ZEROS, sizeof("0." LEADING_ZEROS));
 		return kshape_uint_format(out + strlen("0.") - point, decimal.digits);
 	}
 	/* Padded with zeros, a large one would pass for an exact integer. */
