@@ -10,6 +10,8 @@ kshapectl - load, read, share and inspect the stores of the kshape module
 
 *kshapectl* [_COMMAND_] *--help*
 
+*kshapectl* *--version*
+
 ; include docs/cli.md
 
 # SEE ALSO

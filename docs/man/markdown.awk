@@ -72,25 +72,30 @@ function split_row(cells,    row, count, i) {
 	return count
 }
 
-# A first heading such as `KSHAPE_OP_` is the start of each name below it.
+# A heading such as `KSHAPE_OP_` is the start of each name below it.
+function is_prefix(heading) {
+	return heading ~ /^`.*_`$/
+}
+
 function start_table(    caption) {
 	columns = split_row(headings)
-	prefix = headings[1] ~ /^`.*_`$/ ? substr(headings[1], 1, length(headings[1]) - 1) : ""
 	caption = headings[1] (columns == 2 ? " / " headings[2] : "")
 	gsub(/[`*]/, "", caption)
-	if (caption != "" && prefix == "")
+	if (caption != "" && !is_prefix(headings[1]))
 		print "_" escape(caption, "\\_") ":_\n"
 }
 
-function table_row(    cells, i, text) {
+function table_row(    cells, i, label, text) {
 	split_row(cells)
-	if (prefix != "")
-		gsub(/`[A-Z0-9_]+`/, prefix SUBSEP "&", cells[1])
-	gsub(SUBSEP "`", "", cells[1])
-	for (i = 2; i <= columns; i++)
-		if (cells[i] != "")
-			text = text (text == "" ? "" : "++\n") "\t" \
-			       inline((columns > 2 ? headings[i] ": " : "") cells[i])
+	for (i = 1; i <= columns; i++) {
+		label = columns > 2 && !is_prefix(headings[i]) ? headings[i] ": " : ""
+		if (is_prefix(headings[i])) {
+			gsub(/`[A-Z0-9_]+`/, headings[i] "&", cells[i])
+			gsub(/``/, "", cells[i])
+		}
+		if (i > 1 && cells[i] != "")
+			text = text (text == "" ? "\t" : "++\n") inline(label cells[i])
+	}
 	print inline(cells[1]) "\n" text "\n"
 }
 

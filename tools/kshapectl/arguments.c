@@ -9,8 +9,8 @@ static const struct {
 	const char *name, *value, *help;
 } options[OPTIONS] = {
 	[OPTION_MAP]	   = { "--map", NULL, "make the outermost value a Map" },
-	[OPTION_SET]	   = { "--set", NULL, "make it a Set" },
-	[OPTION_ARRAY]	   = { "--array", NULL, "make it an array" },
+	[OPTION_SET]	   = { "--set", NULL, "make the outermost value a Set" },
+	[OPTION_ARRAY]	   = { "--array", NULL, "make the outermost value an array" },
 	[OPTION_MAX_BYTES] = { "--max-bytes", "SIZE", "the quota, such as 64M; at first RAM / 4" },
 	[OPTION_MODE]	   = { "--mode", "MODE", "read and write bits in octal; at first 0600" },
 	[OPTION_OWNER]	   = { "--owner", "USER[:GROUP]", "names or numbers; :GROUP alone works" },
@@ -42,6 +42,25 @@ static const char *const operand_names[OPERANDS] = {
 	[OPERAND_AMOUNT] = "N",
 	[OPERAND_FILE]	= "FILE",
 };
+
+const char *option_name(enum option option)
+{
+	return options[option].name;
+}
+
+bool option_takes_value(enum option option)
+{
+	return options[option].value;
+}
+
+/* Return: The operand that the option's value is like, or %OPERAND_NONE. */
+enum operand option_operand(enum option option)
+{
+	for (enum operand operand = OPERAND_NONE + 1; operand < OPERANDS; operand++)
+		if (!strcmp(options[option].value ?: "", operand_names[operand]))
+			return operand;
+	return OPERAND_NONE;
+}
 
 /* Return: The width of what was printed. */
 static int print_option(enum option option, FILE *out)
@@ -105,13 +124,15 @@ static enum status misuse(const struct request *request, const char *before, con
 	return STATUS_ERROR;
 }
 
-static enum option find_option(const struct command *command, const char *name, size_t length)
+/* Return: The option that @argument names, before any '='; or %OPTIONS. */
+enum option find_option(const struct command *command, const char *argument)
 {
+	size_t length = strcspn(argument, "=");
 	enum option option;
 
 	for (option = 0; option < OPTIONS; option++)
 		if ((command->options & BIT(option)) && strlen(options[option].name) == length &&
-		    !strncmp(name, options[option].name, length))
+		    !strncmp(argument, options[option].name, length))
 			break;
 	return option;
 }
@@ -120,7 +141,7 @@ static enum option find_option(const struct command *command, const char *name, 
 static enum status take_option(struct request *request, char ***next)
 {
 	const char *argument = **next, *equals = strchrnul(argument, '=');
-	enum option option = find_option(request->command, argument, equals - argument);
+	enum option option = find_option(request->command, argument);
 
 	if (option == OPTIONS)
 		return misuse(request, "unknown option '", argument, "'");

@@ -104,8 +104,16 @@ struct request {
 
 /* arguments.c */
 enum status parse_arguments(struct request *request, char **arguments);
+const char *option_name(enum option option);
+bool option_takes_value(enum option option);
+enum operand option_operand(enum option option);
+enum option find_option(const struct command *command, const char *argument);
 void print_synopsis(const struct command *command, FILE *out);
 void print_command_help(const struct command *command);
+
+/* suggest.c */
+void suggest_word(const char *typed, const char *whole);
+enum status suggest_argument(struct request *request, char **words);
 
 /* stores.c */
 int try_open_store(struct request *request, uint32_t flags);

@@ -2,6 +2,9 @@
 /* kshapectl: the command table. */
 #include "kshapectl.h"
 
+#define QUOTE(tokens) #tokens
+#define QUOTED(macro) QUOTE(macro)
+
 #define ROOT_TYPES (BIT(OPTION_MAP) | BIT(OPTION_SET) | BIT(OPTION_ARRAY))
 #define SETTINGS (BIT(OPTION_MAX_BYTES) | BIT(OPTION_MODE))
 #define CONDITIONS (BIT(OPTION_IF_ABSENT) | BIT(OPTION_IF_EQUALS))
@@ -89,7 +92,7 @@ static const struct command commands[] = {
 		.options = BIT(OPTION_LINES) | BIT(OPTION_DISCARD),
 		.exclusive = BIT(OPTION_LINES) | BIT(OPTION_DISCARD),
 		.summary = "Take all that a Map, Set, array or object holds, and print it.",
-		.example = "flows --lines",
+		.example = "app .stock --lines",
 	}, {
 		.name = "watch", .run = run_watch,
 		.operands = { OPERAND_STORE, OPERAND_PATH }, .required = 1,
@@ -135,30 +138,77 @@ static void print_help(FILE *out)
 	for (size_t i = 0; i < COUNT(commands); i++) {
 		fputs("  ", out);
 		print_synopsis(&commands[i], out);
-		fprintf(out, "\n      %s\n", commands[i].summary);
+		fprintf(out, "\n      %s\n      $ kshapectl %s %s\n", commands[i].summary,
+			commands[i].name, commands[i].example);
 	}
 	fputs("\nPATH is jq's: .a.b[0] or .[\"639-3\"]. The root is . and the default.\n"
 	      "The exit status is 0; 1 for no such key or a failed condition; else 2.\n"
-	      "'kshapectl COMMAND --help' explains a command's options.\n", out);
+	      "'kshapectl COMMAND --help' explains a command's options.\n"
+	      "'kshapectl --version' names this release, and 'man kshapectl' has the rules.\n",
+	      out);
 }
 
-static enum status run_command(const struct command *command, char **arguments)
+static const struct command *find_command(const char *name)
+{
+	for (size_t i = 0; i < COUNT(commands); i++)
+		if (!strcmp(name, commands[i].name))
+			return &commands[i];
+	return NULL;
+}
+
+static enum status run_command(struct request *request, char **arguments)
+{
+	enum status status = parse_arguments(request, arguments);
+
+	if (request->help)
+		print_command_help(request->command);
+	else if (!status)
+		status = request->command->run(request);
+	return status;
+}
+
+static enum status with_request(const struct command *command, char **arguments,
+				enum status (*act)(struct request *request, char **arguments))
 {
 	struct request request = { .command = command, .place.path = &request.path };
-	enum status status = parse_arguments(&request, arguments);
+	enum status status = act(&request, arguments);
 
-	if (request.help)
-		print_command_help(command);
-	else if (!status)
-		status = command->run(&request);
 	kshape_close(request.store);
 	kshape_buffer_free(&request.path);
 	kshape_buffer_free(&request.document);
 	return status;
 }
 
+static enum status help(const char *topic)
+{
+	const struct command *command = find_command(topic ?: "");
+
+	if (command)
+		print_command_help(command);
+	else
+		print_help(stdout);
+	return STATUS_OK;
+}
+
+/* @words are those of a command line after the program's name, up to the one being typed. */
+static enum status suggest(char **words)
+{
+	const char *first = words[0] ?: "";
+	const struct command *command = find_command(first);
+
+	if (words[0] && words[1])
+		return command ? with_request(command, words + 1, suggest_argument) : STATUS_OK;
+	for (size_t i = 0; i < COUNT(commands); i++)
+		suggest_word(first, commands[i].name);
+	suggest_word(first, "--help");
+	suggest_word(first, "--version");
+	return STATUS_OK;
+}
+
 int main(int argc, char **argv)
 {
+	const struct command *command;
+
 	/* A message is put together in pieces, but must not be mixed with another process's. */
 	setvbuf(stderr, NULL, _IOLBF, 0);
 
@@ -166,12 +216,16 @@ int main(int argc, char **argv)
 		print_help(stderr);
 		return STATUS_ERROR;
 	}
-	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
-		print_help(stdout);
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
+		return close_output(help(argv[2]));
+	if (!strcmp(argv[1], "--complete"))
+		return close_output(suggest(argv + 2));
+	if (!strcmp(argv[1], "--version")) {
+		puts("kshapectl " QUOTED(KSHAPE_VERSION));
 		return close_output(STATUS_OK);
 	}
-	for (size_t i = 0; i < COUNT(commands); i++)
-		if (!strcmp(argv[1], commands[i].name))
-			return close_output(run_command(&commands[i], argv + 2));
-	return report("no command is called '%s'; see 'kshapectl --help'", argv[1]);
+	command = find_command(argv[1]);
+	if (!command)
+		return report("no command is called '%s'; see 'kshapectl --help'", argv[1]);
+	return close_output(with_request(command, argv + 2, run_command));
 }
