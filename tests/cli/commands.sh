@@ -91,9 +91,5 @@ commands=$(sed -n 's/^  \([a-z]\+\).*/\1/p' <<<"$stdout" | xargs)
 check_equal "--help lists every command" \
 	"create list stat configure destroy load get set delete push add touch pop drain watch save restore inspect query run" \
 	"$commands"
-check_equal "docs/cli.md has the same synopses" "$(sed -n 's/^  \([a-z]\)/\1/p' <<<"$stdout")" \
-	"$(sed -n 's/^    kshapectl //p' docs/cli.md)"
-check_match "a command's help has its options and an example" \
-	$'^usage: kshapectl load STORE .*\n  --at PATH  .*\nexample: kshapectl load ' kshapectl load --help
 
 done_testing

@@ -29,7 +29,7 @@ candidate_version() {
 	local memo=$cache/versions/$1
 
 	command -v apt-get >/dev/null ||
-		die "$1 comes from Debian; here, use --kernel local (docs/testing.md)"
+		die "$1 comes from Debian; here, use --kernel local (docs/guests.md)"
 	if [[ ! $memo -nt /var/lib/apt/lists ]]; then
 		mkdir -p "${memo%/*}"
 		LC_ALL=C apt-cache -o APT::Cache::Pattern-Only=true policy "$1" |
