@@ -84,6 +84,7 @@ build/vm/relay: $(call objects,tools/vm/relay/*.c)
 
 -include tools/libkshape/shared.mk
 -include docs/man/man.mk
+-include docs/pictures/pictures.mk
 -include packaging/install.mk
 -include tools/bench/bench.mk
 -include tools/scale/scale.mk

@@ -35,8 +35,8 @@ left_on() {
 	}' "$1.screen"
 }
 
-text=\"$(repeat 600000 x)\"
-kshapectl load s <<<"$text"
+printf '"%600000s"\n' "" >text.json
+kshapectl load s text.json
 kshapectl save s saved
 mkfifo {quiet,load,bad,restore,save}.pipe
 
@@ -48,7 +48,7 @@ start restore 'kshapectl restore restored restore.pipe'
 start save 'kshapectl save s - >save.pipe'
 exec {load}>load.pipe {bad}>bad.pipe {restore}>restore.pipe {save}<save.pipe
 
-echo "$text" >&"$load"
+cat text.json >&"$load"
 cat saved >&"$restore"
 head -c 300000 <&"$save" >copy
 taken='0\.6 MiB read' given='0\.[1-5] MiB written'
@@ -69,7 +69,7 @@ check_output "before any message, too" \
 	"kshapectl: <stdin>:1:4: JSON allows no comma before a closing bracket" left_on bad
 check_output "a file gets no progress, though its load took longer" "" cat quiet.errors
 kshapectl restore copied copy
-check_equal "and the data is whole" "$text$text$text" \
-	"$(for store in loaded restored copied; do kshapectl get $store; done | tr -d '\n')"
+check "and the data is whole" cmp <(cat text.json{,,}) \
+	<(for store in loaded restored copied; do kshapectl get $store; done)
 
 done_testing
