@@ -45,7 +45,7 @@ install_deb() {
 	prefix=/usr
 	step "make deb" "${make[@]}" deb
 	check_output "lintian finds nothing" "" inside sh -c \
-		'lintian --allow-root --display-info /srv/kshape/build/deb/*.changes'
+		'TMPDIR=/srv lintian --allow-root --display-info /srv/kshape/build/deb/*.changes'
 	step "dpkg installs the packages" sh -c 'dpkg -i /srv/kshape/build/deb/*.deb'
 }
 
@@ -90,11 +90,12 @@ build_examples() {
 	# shellcheck disable=SC2016
 	step "programs build against the installed files" sh -ec 'cd /srv
 		cc -Wall -Werror -o shared rate-limiter.c $(pkg-config --cflags --libs libkshape)
-		cc -static -o static rate-limiter.c $(pkg-config --static --cflags --libs libkshape)
+		cc -o static rate-limiter.c -l:libkshape.a -Wl,--as-needed \
+			$(pkg-config --static --cflags --libs libkshape)
 		cc -Wall -Werror -o raw raw-ioctl.c'
-	check_match "one needs the shared library by its soname" 'libkshape.so.0 => /' \
-		inside ldd /srv/shared
-	step "and so does a module" make -C "/lib/modules/$release/build" M=/srv
+	check_output "only the shared one needs the library, by its soname" libkshape.so.0 \
+		inside sh -c 'ldd /srv/shared /srv/static | grep -oP "libkshape\S*(?= => /)"'
+	step "a module builds against them too" make -C "/lib/modules/$release/build" M=/srv
 }
 
 snapshot | sort >"$scratch/before"
