@@ -5,10 +5,10 @@
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 
-install_settings = $(foreach setting,DESTDIR PREFIX LIBDIR KDIR DKMS VERSION SONAME LIBKSHAPE_LIBS, \
-	$(setting)='$($(setting))')
+install_settings = $(foreach setting,DESTDIR PREFIX LIBDIR KDIR DKMS \
+	VERSION SONAME LIBKSHAPE_LIBS,$(setting)='$($(setting))')
 
-install: tools shared man $(if $(DKMS),,module) ## [PREFIX=/usr/local] [LIBDIR=] [DESTDIR=] [DKMS=1]
+install: tools shared man $(if $(DKMS),,module) ## everything: [PREFIX=] [LIBDIR=] [DESTDIR=] [DKMS=1]
 	@$(install_settings) packaging/install
 
 uninstall: ## remove what that installed: [PREFIX=] [DESTDIR=]
@@ -17,8 +17,8 @@ uninstall: ## remove what that installed: [PREFIX=] [DESTDIR=]
 deb: ## Debian packages, in build/deb/
 	@packaging/deb $(VERSION)
 
-test-install: ## install, use and remove in each way, on a new Debian; needs root
+test-install: ## install, use and remove in each way, on a new Debian, as root
 	@tests/run install-deb install-make install-dkms
 
-test-fresh: ## README's commands on a new Debian; needs root: RELEASE=bookworm|trixie [GOALS=] [ROOT=]
+test-fresh: ## demo and test on a new Debian, as root: RELEASE=bookworm|trixie [GOALS=] [ROOT=]
 	@tests/install/fresh $(or $(RELEASE),$(error name a RELEASE)) $(or $(GOALS),demo test)

@@ -29,10 +29,11 @@ step() {
 
 # Logs, caches and backups are their tools' own, and so is DKMS's key. We work in /srv.
 snapshot() (
+	theirs='srv|var/log|var/cache|var/lib/dkms/mok.*|(etc|var/lib/dpkg)/[a-z]*-(old)?'
+
 	cd "$root" || exit
-	find . -regextype egrep \
-		-regex './(srv|var/log|var/cache|var/lib/dkms/mok.*|(etc|var/lib/dpkg)/[a-z]*-(old)?)' \
-		-prune -o -type f -printf '%p %m %U:%G %s\n' -o -printf '%p %y %m %U:%G %l\n'
+	find . -regextype egrep -regex "./($theirs)" -prune \
+		-o -type f -printf '%p %m %U:%G %s\n' -o -printf '%p %y %m %U:%G %l\n'
 	find etc "lib/modules/$release" var/lib/dpkg/status -type f ! -name '*-' -exec cksum {} +
 )
 
