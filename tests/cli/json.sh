@@ -112,37 +112,43 @@ check "a long string from a pipe takes linear time" \
 check "and comes back" cmp "$scratch/long.json" <(kshapectl get long)
 
 # A text over 1 MiB is shared among the CPUs, each of which guesses what its part lies within.
-# long_survives NAME [OPTION]: for the text in long.json.
+perl -e '
+	chdir(shift) or die $!;
+	sub put { open(my $file, ">", shift) or die $!; print $file @_, "\n" }
+	my $padding = "x" x 2000;
+	my @rows = map qq({"a":[$_,{"b":",],$padding"}],"c":$_}), 1 .. 550;
+	sub with_row_400 { join $_[0], @rows[0 .. 398], $_[1], @rows[400 .. $#rows] }
+
+	put "array", q({"rows":[), join(",", @rows), q(],"more":1});
+	put "object", "[{", join(",", map qq("$_":[$_,"$padding"]), 1 .. 550), "}]";
+	put "string", q(["), "1234567890123456789," x 55000, q("]);
+	put "lines", join "\n", @rows;
+	put "elements", q({"a":1,), join(",", @rows), "}";
+	put "colon", "[", with_row_400(",\n", q({"c" 1})), "]";
+	put "deep", "[" x 997, with_row_400(",\n", "[[[[]]]]"), "]" x 997;
+	put "two", with_row_400("\n", "1 2");
+' "$scratch"
+
+# long_survives NAME FILE [OPTION]
 long_survives() {
-	kshapectl load long "$scratch/long.json" "${@:2}"
-	check "$1" cmp "$scratch/long.json" <(kshapectl get long "${@:2}")
+	kshapectl load long "$scratch/$2" "${@:3}"
+	kshapectl get long "${@:3}" >"$scratch/back"
+	check "$1" cmp "$scratch/$2" "$scratch/back"
 }
 
-# long_refused NAME MESSAGE [OPTION]
+# long_refused NAME FILE MESSAGE [OPTION]
 long_refused() {
-	fails "$1" 2 "$scratch/long.json:$2" kshapectl load long "$scratch/long.json" "${@:3}"
+	fails "$1" 2 "$scratch/$2:$3" kshapectl load long "$scratch/$2" "${@:4}"
 }
 
-padding=$(repeat 200 x)
-seq 6000 | sed "s/.*/{\"a\":[&,{\"b\":\",],$padding\"}],\"c\":&}/" >"$scratch/rows"
-rows=$(paste -sd, "$scratch/rows")
-echo "{\"rows\":[$rows],\"more\":1}" >"$scratch/long.json"
-long_survives "a long array"
-echo "[{$(seq 6000 | sed "s/.*/\"&\":[&,\"$padding\"]/" | paste -sd,)}]" >"$scratch/long.json"
-long_survives "a long object"
-echo "[\"$(seq 100000000000 100000090000 | paste -sd,)\"]" >"$scratch/long.json"
-long_survives "a long string that looks like elements"
-echo "{\"a\":1,$rows}" >"$scratch/long.json"
-long_refused "many elements in an object" "1:8: expected a key in double quotes"
-{ echo '[' && sed '$!s/$/,/; 4000s/"c":/"c" /' "$scratch/rows" && echo ']'; } >"$scratch/long.json"
-long_refused "a flaw far into a long text" "4001:229: expected ':'"
-{ repeat 997 '[' && sed '$!s/$/,/; 4000s/.*/[[[[]]]],/' "$scratch/rows" && repeat 997 ']'; } \
-	>"$scratch/long.json"
-long_refused "1001 levels far into it" "4000:4: nested deeper than the limit of 1000 levels"
-cp "$scratch/rows" "$scratch/long.json"
-long_survives "many lines" --lines
-sed -i '4000s/$/ 1/' "$scratch/long.json"
-long_refused "a flaw far into them" "4000:235: more text after the value" --lines
+long_survives "a long array" array
+long_survives "a long object" object
+long_survives "a long string that looks like elements" string
+long_survives "many lines" lines --lines
+long_refused "many elements in an object" elements "1:8: expected a key in double quotes"
+long_refused "a flaw far into a text" colon "400:6: expected ':'"
+long_refused "1001 levels far into it" deep "400:4: nested deeper than the limit of 1000 levels"
+long_refused "a flaw far into many lines" two "400:3: more text after the value" --lines
 
 files=(/usr/share/iso-codes/json/*.json)
 for file in "${files[@]}"; do
