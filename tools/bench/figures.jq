@@ -13,21 +13,24 @@ def places($n): . * pow(10; $n) | round | tostring | ("0" * ($n + 1 - length) //
 def ratio_text: if . < 10 then places(2) else round | commas end;
 
 def cost_text($unit):
-	(if . < 100 then places(1) else round | commas end) + {ns: "", us: " µs", bytes: " B"}[$unit];
+	(if . < 100 then places(1) else round | commas end)
+	+ {ns: "", us: " µs", bytes: " B"}[$unit];
 
 # Like group_by(), in the order in which the groups first appear.
 def in_groups(key): to_entries | group_by(.value | key) | sort_by(.[0].key) | map(map(.value));
 
 # For each row: its largest trial, with the mean and the worst of the ratios.
 def rows:
-	map(select(.group != "survey")) | in_groups(.group)[] | in_groups(.name)[] | in_groups(.rig)[]
+	map(select(.group != "survey")) | in_groups(.group)[]
+	| in_groups(.name)[] | in_groups(.rig)[]
 	| map(.peer / .ours) as $ratios
 	| (reverse | max_by(.size)) + {mean: ($ratios | geometric_mean), worst: ($ratios | min)}
 	| .short = (verdict(.mean; .worst) | startswith("MISSED"));
 
 def cells: "| " + join(" | ") + " |";
 
-def goal_text: if .target == 0 then "" else [.target, (.next_target | select(. > 0))] | join(", then ") end;
+def goal_text:
+	if .target == 0 then "" else [.target, (.next_target | select(. > 0))] | join(", then ") end;
 
 def comparison_table:
 	"| Row | Rig | Peer | Ratio | Worst | Goal | Size | kshape | Peer |",
@@ -42,14 +45,16 @@ def survey_table:
 	| "",
 	  "| Survey | Limit | Rows | Median multiple | Largest | At |",
 	  "|---|---|--:|--:|--:|---|",
-	  (group_by([.name[:3], .peer_name])[] | (map(.times) | median) as $median | length as $count
+	  (group_by([.name[:3], .peer_name])[] | (map(.times) | median) as $median
+	   | length as $count
 	   | max_by(.times)
 	   | [.name[:3], .peer_name, $count, ($median, .times | ratio_text),
 	      "`\(.name[4:])` on \(.keys)"]
 	   | cells);
 
 def tables:
-	"![The ratio of each row beside its goal](performance.svg)", "", comparison_table, survey_table;
+	"![The ratio of each row beside its goal](performance.svg)", "",
+	comparison_table, survey_table;
 
 # The chart: a bar for each row, from parity to its ratio, on a scale from 1/20 to 200.
 
@@ -61,13 +66,15 @@ def colour:
 	if .mean < 1 then "#c0392b" elif .short then "#e69f00"
 	elif .target > 0 then "#1f77b4" else "#9aa5b1" end;
 
-def text($x; $y; $anchor): @html "<text x=\"\($x)\" y=\"\($y)\" text-anchor=\"\($anchor)\">\(.)</text>";
+def text($x; $y; $anchor):
+	@html "<text x=\"\($x)\" y=\"\($y)\" text-anchor=\"\($anchor)\">\(.)</text>";
 
 def box($x; $y; $width; $height):
 	"<rect x=\"\($x)\" y=\"\($y)\" width=\"\($width)\" height=\"\($height)\" fill=\"\(.)\"/>";
 
 def goal_mark($x; $y): "#000" | box($x - 1; $y - 8; 3; 16);
-def worst_mark($x; $y): "<circle cx=\"\($x)\" cy=\"\($y)\" r=\"2.5\" fill=\"#fff\" stroke=\"#000\"/>";
+def worst_mark($x; $y):
+	"<circle cx=\"\($x)\" cy=\"\($y)\" r=\"2.5\" fill=\"#fff\" stroke=\"#000\"/>";
 
 def bar($y):
 	([1, .mean | x] | sort) as [$from, $to]
@@ -80,7 +87,8 @@ def bar($y):
 
 def legend:
 	("The peer's cost over kshape's: right of 1, kshape is better" | text(400; 18; "middle")),
-	([120, {mean: 1, target: 1}, "meets its goal"], [240, {mean: 1, short: true}, "falls short"],
+	([120, {mean: 1, target: 1}, "meets its goal"],
+	 [240, {mean: 1, short: true}, "falls short"],
 	 [340, {mean: 0}, "loses to the peer"], [476, {mean: 1, target: 0}, "has no goal"]
 	 | .[0] as $x | (.[1] | colour | box($x; 31; 14; 10)), (.[2] | text($x + 19; 40; "start"))),
 	goal_mark(590; 36), ("goal" | text(598; 40; "start")),
@@ -93,7 +101,8 @@ def chart:
 	  "<!-- SPDX-License-Identifier: GPL-2.0 OR MIT -->",
 	  ("#fff" | box(0; 0; 980; top + $height)),
 	  legend,
-	  (range(0; length; 2) as $i | "#f4f5f7" | box(0; top + $i * row_height - 8; 980; row_height)),
+	  (range(0; length; 2) as $i | "#f4f5f7"
+	   | box(0; top + $i * row_height - 8; 980; row_height)),
 	  (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100 | x as $x | text($x; top - 14; "middle"),
 	   (if . == 1 then "#000" else "#d0d4d9" end | box($x; top - 9; 1; $height))),
 	  (to_entries[] | (top + .key * row_height) as $y | .value | bar($y)),

@@ -114,8 +114,8 @@ static void generate_long_keys(struct trial *trial)
 	struct keys *keys = &trial->present;
 
 	for (size_t i = 0; i < trial->size; i++)
-		commit_word(keys, snprintf(keys->text + keys->text_size, LONG_KEY_BYTES + 1, "%0*zu",
-					   LONG_KEY_BYTES, i));
+		commit_word(keys, snprintf(keys->text + keys->text_size, LONG_KEY_BYTES + 1,
+					   "%0*zu", LONG_KEY_BYTES, i));
 }
 
 static void generate_numbers(struct trial *trial, struct keys *keys, uint64_t first)

@@ -202,6 +202,21 @@ static bool runs_on(const struct row *row, size_t rig)
 	return row->rigs & 1 << rig && allows(wanted.rigs, rig_names[rig]);
 }
 
+/* Return: Whether any was wanted. */
+static bool run_rows(const struct row *row, size_t rig)
+{
+	const char *group = NULL;
+
+	for (; row->group; row++) {
+		if (!runs_on(row, rig) || !run_row(row, rig))
+			continue;
+		if (wanted.plan && (!group || strcmp(group, row->group) != 0))
+			printf("%s/%s\n", rig_names[rig], row->group);
+		group = row->group;
+	}
+	return group;
+}
+
 static void refuse_selection(void)
 {
 	warnx("nothing matches; the groups and their rows are:");
@@ -211,7 +226,7 @@ static void refuse_selection(void)
 	exit(2);
 }
 
-/* "plan" names the rigs that the selection needs; "run" is then called on each, into "serve". */
+/* "plan" names the rigs and groups that are wanted; "run" is then called on each, into "serve". */
 int main(int argc, char **argv)
 {
 	const struct row *lists[] = { rows, survey_rows() };
@@ -229,16 +244,9 @@ int main(int argc, char **argv)
 	for (int i = 2; i < argc; i++)
 		parse_setting(argv[i]);
 
-	for (size_t rig = 0; rig < ARRAY_SIZE(rig_names); rig++) {
-		bool needed = false;
-
+	for (size_t rig = 0; rig < ARRAY_SIZE(rig_names); rig++)
 		for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
-			for (const struct row *row = lists[i]; row->group; row++)
-				needed |= runs_on(row, rig) && run_row(row, rig);
-		if (needed && wanted.plan)
-			puts(rig_names[rig]);
-		any |= needed;
-	}
+			any |= run_rows(lists[i], rig);
 	if (!any)
 		refuse_selection();
 	return 0;

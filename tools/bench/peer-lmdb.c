@@ -60,7 +60,8 @@ static void add(void *state, const uint64_t *keys, size_t count, struct bench_ta
 	for (size_t i = 0; i < count; i++) {
 		uint64_t key = keys[i], value = bench_value(key);
 
-		check(mdb_put(lmdb->transaction, lmdb->table, &(struct MDB_val){ sizeof(key), &key },
+		check(mdb_put(lmdb->transaction, lmdb->table,
+			      &(struct MDB_val){ sizeof(key), &key },
 			      &(struct MDB_val){ sizeof(value), &value }, 0));
 	}
 }

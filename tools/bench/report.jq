@@ -72,8 +72,9 @@ def summary:
 	(map(select(.group == "survey")) | select(length > 0) | ranking),
 	(map(select(.group != "survey")) | select(length > 0) | comparison),
 	(select(any(.rig == "stock"))
-	 | "Times on stock are emulated unless the CPU has virtualisation: trust only their ratios."),
-	"Seconds: \(group_by(.group) | map("\(.[0].group) \(map(.seconds) | add | round)") | join(", ")).";
+	 | "Times on stock are emulated unless the CPU has virtualisation: trust only ratios."),
+	(group_by(.group) | map("\(.[0].group) \(map(.seconds) | add | round)")
+	 | "Seconds: \(join(", ")).");
 
 def identity($whole): if $whole then [.group, .rig] else [.group, .rig, .name, .size, .keys] end;
 

@@ -116,34 +116,35 @@ static void churn(struct job *job)
 	}
 }
 
-#define KEYED(size, type, keys, value) { size }, write_keyed, KSHAPE_##type, keys, value
-#define ARRAY(size, value)	KEYED(size, ARRAY, SEQUENTIAL, value)
-#define WRITTEN(size, write)	{ size }, write, KSHAPE_ARRAY, SEQUENTIAL, integer
-#define JSON(path)		WRITTEN(1, read_json), NULL, path
-#define AS_BUILT		NULL, NULL
+#define WRITTEN(size, writer, type, keys, value_) \
+	.sizes = { size }, .write = (writer), .root_type = KSHAPE_##type, .key_set = (keys), \
+	.value = (value_)
+#define KEYED(size, type, keys, value)	WRITTEN(size, write_keyed, type, keys, value)
+#define ARRAY(size, value)		KEYED(size, ARRAY, SEQUENTIAL, value)
+#define NESTED(size, writer)		WRITTEN(size, writer, ARRAY, SEQUENTIAL, integer)
+#define JSON(path)			.file = (path), NESTED(1, read_json)
 
 const struct scene scenes[] = {
-	{ "map-8", ON_MAPS | ON_ONE, KEYED(8, MAP, RANDOM, integer), AS_BUILT },
-	{ "map-resized", ON_MAPS, KEYED(PAST_A_RESIZE, MAP, RANDOM, integer), AS_BUILT },
-	{ "map-churned", ON_ODD_MAPS, KEYED(LARGE, MAP, RANDOM, integer), churn, NULL },
-	{ "map-strided", ON_ODD_MAPS, KEYED(LARGE, MAP, STRIDED, integer), AS_BUILT },
-	{ "map-words", ON_ODD_MAPS | ON_DOCUMENTS, KEYED(LARGE, MAP, WORDS, integer), AS_BUILT },
-	{ "map-long-keys", ON_ODD_MAPS | ON_DOCUMENTS, KEYED(20000, MAP, LONG_KEYS, integer),
-	  AS_BUILT },
-	{ "map-4k-values", ON_TEXTS, KEYED(2000, MAP, RANDOM, page), AS_BUILT },
-	{ "set", ON_SETS, KEYED(LARGE, SET, RANDOM, integer), AS_BUILT },
-	{ "cache", ON_CACHES, KEYED(LARGE, MAP, RANDOM, integer), AS_BUILT },
-	{ "object-8", ON_OBJECTS, KEYED(8, OBJECT, WORDS, integer), AS_BUILT },
-	{ "object-100", ON_OBJECTS, KEYED(100, OBJECT, WORDS, integer), AS_BUILT },
-	{ "object-20000", ON_OBJECTS, KEYED(20000, OBJECT, WORDS, integer), AS_BUILT },
-	{ "array-8", ON_ARRAYS, ARRAY(8, integer), AS_BUILT },
-	{ "array-integers", ON_ARRAYS, ARRAY(LARGE, integer), AS_BUILT },
-	{ "array-doubles", ON_ARRAYS, ARRAY(LARGE, fraction), AS_BUILT },
-	{ "array-strings", ON_ARRAYS, ARRAY(LARGE, name), AS_BUILT },
-	{ "records-8", ON_RECORDS, WRITTEN(8, write_records), AS_BUILT },
-	{ "records", ON_RECORDS, WRITTEN(LARGE, write_records), AS_BUILT },
-	{ "tiny", ON_DOCUMENTS, WRITTEN(LARGE, write_tiny), AS_BUILT },
-	{ "deep", ON_DEEP, WRITTEN(1, write_deep), AS_BUILT },
+	{ "map-8", ON_MAPS | ON_ONE, KEYED(8, MAP, RANDOM, integer) },
+	{ "map-resized", ON_MAPS, KEYED(PAST_A_RESIZE, MAP, RANDOM, integer) },
+	{ "map-churned", ON_ODD_MAPS, KEYED(LARGE, MAP, RANDOM, integer), .age = churn },
+	{ "map-strided", ON_ODD_MAPS, KEYED(LARGE, MAP, STRIDED, integer) },
+	{ "map-words", ON_ODD_MAPS | ON_DOCUMENTS, KEYED(LARGE, MAP, WORDS, integer) },
+	{ "map-long-keys", ON_ODD_MAPS | ON_DOCUMENTS, KEYED(20000, MAP, LONG_KEYS, integer) },
+	{ "map-4k-values", ON_TEXTS, KEYED(2000, MAP, RANDOM, page) },
+	{ "set", ON_SETS, KEYED(LARGE, SET, RANDOM, integer) },
+	{ "cache", ON_CACHES, KEYED(LARGE, MAP, RANDOM, integer) },
+	{ "object-8", ON_OBJECTS, KEYED(8, OBJECT, WORDS, integer) },
+	{ "object-100", ON_OBJECTS, KEYED(100, OBJECT, WORDS, integer) },
+	{ "object-20000", ON_OBJECTS, KEYED(20000, OBJECT, WORDS, integer) },
+	{ "array-8", ON_ARRAYS, ARRAY(8, integer) },
+	{ "array-integers", ON_ARRAYS, ARRAY(LARGE, integer) },
+	{ "array-doubles", ON_ARRAYS, ARRAY(LARGE, fraction) },
+	{ "array-strings", ON_ARRAYS, ARRAY(LARGE, name) },
+	{ "records-8", ON_RECORDS, NESTED(8, write_records) },
+	{ "records", ON_RECORDS, NESTED(LARGE, write_records) },
+	{ "tiny", ON_DOCUMENTS, NESTED(LARGE, write_tiny) },
+	{ "deep", ON_DEEP, NESTED(1, write_deep) },
 	{ "iso-codes", ON_DOCUMENTS, JSON("/usr/share/iso-codes/json/iso_639-3.json") },
 	{ "caniuse", ON_DOCUMENTS, JSON("/usr/share/nodejs/caniuse-db/data.json") },
 	{}

@@ -11,7 +11,7 @@
 #define COPIES_MAX		1024
 #define SMALL_BLOCK_BYTES	64
 
-#define PROBE(name_, scenes_, limit_, ...) \
+#define API_ROW(name_, scenes_, limit_, ...) \
 	{ .name = "api/" #name_, .scenes = (scenes_), .limit = (limit_) },
 
 const struct probe api_probes[] = {
@@ -50,11 +50,12 @@ static struct sample time_probe(struct side *side)
 {
 	const struct trial *trial = side->trial;
 	const struct probe *probe = trial->row->probe;
+	const char *subject = probe->name + strlen("api/");
 	enum bench_verb verb = probe->limit == LIMIT_READ ? BENCH_GET : BENCH_SET;
 
 	set_stage(trial);
 	next_keys(steps_of(trial));
-	return per_element(trial, apply_once(probe->name + strlen("api/"), verb, &stage.keys.stream));
+	return per_element(trial, apply_once(subject, verb, &stage.keys.stream));
 }
 
 static struct sample time_copy(struct side *side)

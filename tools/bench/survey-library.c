@@ -21,8 +21,7 @@
 #define WHERE		"u => u.id % 2 === 0"
 
 #define STORE		stage.job.store
-#define ROOT		STORE, KSHAPE_AT(NULL)
-#define RESULT		&result, room, sizeof(room)
+#define ROOT		KSHAPE_AT(NULL)
 #define JOB(work)	(work(&stage.job), 0)
 
 /* What calls need beside the scene. */
@@ -138,7 +137,7 @@ static int stream_all(struct kshape_query *query)
 	struct kshape_buffer row;
 	int more;
 
-	must(kshape_query_stream(ROOT, query, &stream));
+	must(kshape_query_stream(STORE, ROOT, query, &stream));
 	do
 		more = kshape_stream_next(&stream, &row);
 	while (more > 0);
@@ -158,16 +157,17 @@ static int read_debugfs(const char *file)
 	return 0;
 }
 
-#define CALL(name, scenes, extent, system_calls, ...)				\
+#define LIB_ROW(name, scenes, extent, system_calls, ...)				\
 static int call_##name(struct kshape_datum key UNUSED)				\
 {										\
 	static_assert((scenes) && (extent) <= USES_UP && (system_calls), #name);	\
 	return __VA_ARGS__;							\
 }
-#include "calls.h"
-#undef CALL
 
-#define CALL(name_, scenes_, extent_, system_calls_, ...)			\
+#include "calls.h"
+#undef LIB_ROW
+
+#define LIB_ROW(name_, scenes_, extent_, system_calls_, ...)			\
 	{ .name = "lib/" #name_, .scenes = (scenes_), .extent = (extent_),	\
 	  .system_calls = (system_calls_), .call = call_##name_ },
 
@@ -218,12 +218,13 @@ static struct sample time_calls(struct side *side)
 
 static struct sample time_empty_calls(struct side *side)
 {
+	static uint64_t unused[EMPTY_CALLS];
+	struct keys calls = { .items = unused, .count = EMPTY_CALLS };
 	struct table *table = table_create(&device_map, 0, 1);
-	double cost = table_apply(table, BENCH_NOTHING, &(struct keys){
-		.items = (uint64_t[EMPTY_CALLS]){}, .count = EMPTY_CALLS }).cost;
+	double cost = table_apply(table, BENCH_NOTHING, &calls).cost / EMPTY_CALLS;
 
 	table_destroy(table);
-	return (struct sample){ .cost = cost / EMPTY_CALLS * side->trial->row->probe->system_calls };
+	return (struct sample){ .cost = cost * side->trial->row->probe->system_calls };
 }
 
 static struct sample time_memcpy(struct side *side)

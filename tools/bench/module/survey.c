@@ -15,7 +15,7 @@
 struct probe {
 	struct kshape_store *store;
 	struct kshape_container *root;
-	struct kshape_container *object;	/* a record; the root's child, if that is an object */
+	struct kshape_container *object;	/* inherits from the root, if it can */
 	struct kshape_container *weak;
 	struct kshape_container *filling;
 	struct kshape_site *site, *named_site;
@@ -45,6 +45,11 @@ static int put_taken(struct probe *p)
 	kshape_value_put(p->store, p->taken.key);
 	kshape_value_put(p->store, p->taken.value);
 	return 0;
+}
+
+static u64 range_at(struct kshape_value index)
+{
+	return round_down(index.bits, SURVEY_SEVERAL);
 }
 
 /* One level for each step. */
@@ -134,6 +139,7 @@ static void leave_scene(void *table)
 static int enter_scene(void *table)
 {
 	struct kshape_cursor cursor = {};
+	struct kshape_container *prototype;
 	struct probe *p = table;
 	int err;
 
@@ -147,8 +153,8 @@ static int enter_scene(void *table)
 	note_values(p, p->entries[0].value);
 	rcu_read_unlock();
 
-	p->object = kshape_object_new(p->store, p->root && kshape_is_object(p->root) ? p->root : NULL,
-				      p->record, FIELDS);
+	prototype = p->root && kshape_is_object(p->root) ? p->root : NULL;
+	p->object = kshape_object_new(p->store, prototype, p->record, FIELDS);
 	p->weak = kshape_new(p->store, KSHAPE_WEAKMAP);
 	p->site = kshape_site_create(p->store, kshape_absent());
 	p->named_site = kshape_site_create(p->store, kshape_text(BENCH_READ_PROPERTY));
@@ -174,7 +180,7 @@ static __always_inline struct kshape_value key_in(const struct bench_chunk *chun
 					       kshape_string(word.bytes, word.len);
 }
 
-#define PROBE(name, scenes, limit, ...)								\
+#define API_ROW(name, scenes, limit, ...)							\
 static int probe_##name(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)\
 {												\
 	struct probe *p = table;								\
@@ -192,15 +198,19 @@ static int probe_##name(void *table, const struct bench_chunk *chunk, struct ben
 		rcu_read_unlock();								\
 	return err > 0 ? -EPROTO : err;								\
 }
+
 #include "probes.h"
-#undef PROBE
+#undef API_ROW
 
 /* The key is a number of bytes, to copy to a block that is then freed. */
 static int copy(void *table, const struct bench_chunk *chunk, struct bench_tally *tally)
 {
 	bench_for_each_key(bytes, chunk) {
-		void *block = *bytes > SURVEY_COPY_MAX ? NULL : kvmalloc(*bytes, GFP_KERNEL_ACCOUNT);
+		void *block;
 
+		if (*bytes > SURVEY_COPY_MAX)
+			return -E2BIG;
+		block = kvmalloc(*bytes, GFP_KERNEL_ACCOUNT);
 		if (!block)
 			return -ENOMEM;
 		memcpy(block, table, *bytes);
@@ -219,7 +229,7 @@ static void destroy_nothing(void *table)
 {
 }
 
-#define PROBE(name_, ...) {									\
+#define API_ROW(name_, ...) {									\
 	.name = #name_, .size = sizeof(struct probe), .init = enter_scene, .settle = settle,	\
 	.destroy = leave_scene,									\
 	.verbs = { [BENCH_GET] = probe_##name_, [BENCH_SET] = probe_##name_ },			\
