@@ -21,6 +21,10 @@ inside() {
 	tests/install/enter "$root" "$@"
 }
 
+clone() {
+	git -c advice.detachedHead=false clone --quiet "file://$PWD" "$root/srv/kshape"
+}
+
 # step NAME COMMAND...: a check in the root that the rest depend on.
 step() {
 	check "$1" inside "${@:2}"
@@ -45,8 +49,10 @@ check_tree() {
 install_deb() {
 	prefix=/usr
 	step "make deb" "${make[@]}" deb
+	# Debian 12's lintian would call the next version of the policy too new.
 	check_output "lintian finds nothing" "" inside sh -c \
-		'TMPDIR=/srv lintian --allow-root --display-info /srv/kshape/build/deb/*.changes'
+		'TMPDIR=/srv lintian --allow-root --display-info \
+			--suppress-tags out-of-date-standards-version /srv/kshape/build/deb/*.changes'
 	step "dpkg installs the packages" sh -c 'dpkg -i /srv/kshape/build/deb/*.deb'
 }
 
@@ -71,7 +77,7 @@ install_make() {
 
 # From a new clone, in which nothing is built.
 remove_make() {
-	git clone --quiet "file://$PWD" "$root/srv/kshape"
+	clone
 	step "make uninstall" "${make[@]}" uninstall
 }
 
@@ -100,7 +106,7 @@ build_examples() {
 }
 
 snapshot | sort >"$scratch/before"
-git clone --quiet "file://$PWD" "$root/srv/kshape"
+clone
 version=$(sed -n 's/^kshape-version := //p' "$root/srv/kshape/Kbuild")
 "install_$way"
 rm -r "$root/srv/kshape"
