@@ -86,7 +86,7 @@ done
 for text in '\xff\xfe1\x00' '\xfe\xff\x001' '1\x00' '\x001'; do
 	refused "UTF-16 as $text" "$text" "1:1: the text is UTF-16 or UTF-32; convert it to UTF-8 with iconv"
 done
-for text in x '"open' '\x00' '[2]'; do
+for text in x '"open' '[2]'; do
 	refused "$text after the value" "[1] $text" "1:5: more text after the value"
 done
 refused "JSON Lines as JSON" '1\n2\n' "2:1: more text after the value; a value a line is JSON Lines (--lines)"

@@ -63,8 +63,8 @@ refuses '017' 1:1 "SyntaxError: a number cannot start with 0; octal is written 0
 refuses '"a\nb"' 1:1 "SyntaxError: this string has no end on its line"
 refuses '"\\ud800"' 1:1 "SyntaxError: unpaired surrogate: half of a character"
 refuses '/* a' 1:1 "SyntaxError: this comment has no end"
-refuses '\xff\xfe1\0' 1:1 "SyntaxError: invalid UTF-8; convert text in another encoding with iconv"
-refuses '1\0' 1:2 "SyntaxError: unexpected character U+0000"
+refuses '\xe9t\xe9' 1:1 "SyntaxError: invalid UTF-8; convert text in another encoding with iconv"
+refuses '1;\0' 1:3 "SyntaxError: unexpected character U+0000"
 refuses "$(repeat 100000 '[')" 1:401 "SyntaxError: nested deeper than the limit of 400 levels"
 refuses "$(repeat 100000 '!')" 1:401 "SyntaxError: nested deeper than the limit of 400 levels"
 refuses "1$(repeat 1000 + | sed 's/+/+1/g')" 1:804 \

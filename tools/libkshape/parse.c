@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "parser.h"
+#include "source.h"
 #include "unicode.h"
 
 /* JavaScript that is left out.  Each token has a space on both sides. */
@@ -236,6 +237,7 @@ int kshape_parse(const char *text, size_t size, unsigned int flags, struct kshap
 		 struct kshape_text_error *error)
 {
 	struct parser parser = { .flags = flags, .flaw = error };
+	const char *format;
 	char *copy;
 
 	parser.tree = calloc(1, sizeof(*parser.tree));
@@ -247,6 +249,9 @@ int kshape_parse(const char *text, size_t size, unsigned int flags, struct kshap
 		if (!strncmp(copy, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
 			copy += strlen(BYTE_ORDER_MARK);
 		parser.token = (struct token){ .start = copy, .end = copy, .line = 1, .column = 1 };
+		format = kshape_name_format(copy, parser.end);
+		if (format)
+			kshape_refuse_token(&parser, "%s", format);
 		kshape_lex(&parser);
 		parser.tree->root = flags & KSHAPE_PARSE_FUNCTION ? parse_lone_function(&parser) :
 								    parse_script(&parser);

@@ -27,31 +27,6 @@ int kshape_source_refuse(const struct source *source, const char *at, const char
 	return -EINVAL;
 }
 
-static bool starts_with(const char *at, const char *end, const char *prefix)
-{
-	return (size_t)(end - at) >= strlen(prefix) && !memcmp(at, prefix, strlen(prefix));
-}
-
-/* Return: Why the text at @at is not JSON, if it is a usual mistake; or NULL. */
-const char *kshape_name_lookalike(const char *at, const char *end)
-{
-	if (starts_with(at, end, "NaN") || starts_with(at, end, "Infinity") ||
-	    starts_with(at, end, "-Infinity"))
-		return "JSON has no NaN or Infinity; write null or a string";
-	if (starts_with(at, end, "//") || starts_with(at, end, "/*") || starts_with(at, end, "#"))
-		return "JSON allows no comments";
-	if (starts_with(at, end, "```"))
-		return "a Markdown fence; remove the lines that start with ```";
-	return NULL;
-}
-
-/* JSON starts with an ASCII character, which a wider encoding pads with zeros. */
-static bool is_wide(const char *start, const char *end)
-{
-	return starts_with(start, end, "\xff\xfe") || starts_with(start, end, "\xfe\xff") ||
-	       (end - start >= 2 && memchr(start, 0, 2));
-}
-
 /* Pass over ASCII that has no backslash, form feed or vertical tab. */
 static inline const char *skip_ordinary(const char *at, const char *end)
 {
@@ -95,13 +70,14 @@ static inline const char *check_unusual(const char **at, const char *end)
  */
 int kshape_source_check_json(struct source *source)
 {
-	const char *at, *end = source->end;
+	const char *at = source->start, *end = source->end;
+	const char *format = kshape_name_format(at, end);
+	size_t mark = strlen(BYTE_ORDER_MARK);
 
-	if (is_wide(source->start, end))
-		return kshape_source_refuse(source, source->start,
-					    "the text is UTF-16 or UTF-32; convert it to UTF-8 with iconv");
-	if (starts_with(source->start, end, BYTE_ORDER_MARK))
-		source->start += strlen(BYTE_ORDER_MARK);
+	if (format)
+		return kshape_source_refuse(source, at, format);
+	if ((size_t)(end - at) >= mark && !memcmp(at, BYTE_ORDER_MARK, mark))
+		source->start += mark;
 
 	for (at = skip_ordinary(source->start, end); at < end; at = skip_ordinary(at, end)) {
 		const char *flaw = check_unusual(&at, end);

@@ -13,6 +13,9 @@ struct source {
 
 int kshape_source_refuse(const struct source *source, const char *at, const char *reason);
 int kshape_source_check_json(struct source *source);
+
+/* lookalike.c */
+const char *kshape_name_format(const char *start, const char *end);
 const char *kshape_name_lookalike(const char *at, const char *end);
 
 static inline const char *skip_blanks(const char *at, const char *end)
