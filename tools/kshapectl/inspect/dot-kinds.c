@@ -58,13 +58,20 @@ static unsigned int levels_for(const char *kind)
 	return count;
 }
 
+/* Return: The first such change from @start on, or the count of changes. */
+static unsigned int find_change(const struct path *path, unsigned int start, const char *from,
+				const char *to)
+{
+	while (start < path->count && (strcmp(path->changes[start].from.text, from) != 0 ||
+				       strcmp(path->changes[start].to.text, to) != 0))
+		start++;
+	return start;
+}
+
 static void put_unless_taken(const struct path *path, const char *from, const char *to)
 {
-	for (unsigned int i = 0; i < path->count; i++)
-		if (!strcmp(path->changes[i].from.text, from) &&
-		    !strcmp(path->changes[i].to.text, to))
-			return;
-	printf("\t%s -> %s;\n", from, to);
+	if (find_change(path, 0, from, to) == path->count)
+		printf("\t%s -> %s;\n", from, to);
 }
 
 static void put_lattice(const struct path *path, const char *kind)
@@ -94,15 +101,20 @@ static void put_kind(const char *kind, const char *colour)
 	       kind, colour);
 }
 
+/* A change that comes again shares the first one's arrow. */
 static void put_path(const struct path *path)
 {
 	puts("\tedge [color=\"" COLOUR_PATH "\", fontcolor=\"" COLOUR_PATH "\", penwidth=2];");
 	for (unsigned int i = 0; i < path->count; i++) {
-		const struct change *change = &path->changes[i];
+		const char *from = path->changes[i].from.text, *to = path->changes[i].to.text;
 
-		put_kind(change->from.text, COLOUR_LIVE);
-		printf("\t%s -> %s [label=\" %llu \"];\n", change->from.text,
-		       change->to.text, change->number);
+		if (find_change(path, 0, from, to) < i)
+			continue;
+		put_kind(from, COLOUR_LIVE);
+		printf("\t%s -> %s [label=\" ", from, to);
+		for (unsigned int j = i; j < path->count; j = find_change(path, j + 1, from, to))
+			printf("%llu ", path->changes[j].number);
+		puts("\"];");
 	}
 }
 

@@ -220,7 +220,7 @@ static void put_legend(const struct hole_map *map)
 	for (enum fill fill = 0; fill < FILLS; fill++) {
 		if (fill_meaning(map, fill)) {
 			cells[count++] = box(fill_colours[fill], CELL_SIZE);
-			cells[count++] = words(0, " %s", fill_meaning(map, fill));
+			cells[count++] = words(0, "\u00a0%s", fill_meaning(map, fill));
 		}
 	}
 	dot_caption(" ");
