@@ -232,16 +232,19 @@ static __always_inline bool kshape_link_admits(u32 link, u32 meta, bool small)
 	return small ? link : !(kshape_filter_of(meta) & ~link);
 }
 
-/* Search from the link that @trail has: a bucket, or one that a search from there has reached. */
+/*
+ * Search from the link that @trail has: a bucket, or one that a search from there has reached.
+ * @hash is the probe's meta with any class, so that a miss need not work that out.
+ */
 static __always_inline struct kshape_table_entry *
-kshape_chain_find(const struct kshape_table *table, struct kshape_probe probe,
+kshape_chain_find(const struct kshape_table *table, struct kshape_probe probe, u32 hash,
 		  struct kshape_trail *trail, bool small)
 {
 	for (trail->passed = 0;; trail->passed++) {
 		u32 link = kshape_link_load(trail->link, small);
 		struct kshape_table_entry *entry;
 
-		if (!kshape_link_admits(link, probe.meta, small))
+		if (!kshape_link_admits(link, hash, small))
 			return NULL;
 		entry = kshape_link_entry(table, link, small);
 		if (likely(entry->meta == probe.meta && kshape_probe_matches(probe, entry->key)))
@@ -250,19 +253,26 @@ kshape_chain_find(const struct kshape_table *table, struct kshape_probe probe,
 	}
 }
 
+static __always_inline struct kshape_table_entry *
+__kshape_table_find(const struct kshape_table *table, struct kshape_probe probe, u32 hash,
+		    struct kshape_trail *trail)
+{
+	u32 bucket = kshape_bucket_of(table, hash);
+
+	if (unlikely(table->small)) {
+		trail->link = kshape_bucket_link(table, bucket, true);
+		return kshape_chain_find(table, probe, hash, trail, true);
+	}
+	trail->link = kshape_bucket_link(table, bucket, false);
+	return kshape_chain_find(table, probe, hash, trail, false);
+}
+
 /* A reader may find an entry that has just been deleted or moved: its value is the hole. */
 static __always_inline struct kshape_table_entry *
 kshape_table_find(const struct kshape_table *table, struct kshape_probe probe,
 		  struct kshape_trail *trail)
 {
-	u32 bucket = kshape_bucket_of(table, probe.meta);
-
-	if (unlikely(table->small)) {
-		trail->link = kshape_bucket_link(table, bucket, true);
-		return kshape_chain_find(table, probe, trail, true);
-	}
-	trail->link = kshape_bucket_link(table, bucket, false);
-	return kshape_chain_find(table, probe, trail, false);
+	return __kshape_table_find(table, probe, probe.meta, trail);
 }
 
 struct kshape_value __kshape_table_value(const struct kshape_table *table,
@@ -290,6 +300,18 @@ static __always_inline struct kshape_value kshape_table_get(const struct kshape_
 	struct kshape_trail trail;
 
 	return kshape_table_value(table, probe, kshape_table_find(table, probe, &trail));
+}
+
+/* Where kshape_is_plain_int() holds. */
+static __always_inline struct kshape_value kshape_table_get_int(const struct kshape_table *table,
+								struct kshape_value key)
+{
+	struct kshape_probe probe = kshape_probe_word(&table->hasher, key.bits, 0, 0);
+	struct kshape_trail trail;
+	u32 hash = probe.meta;
+
+	probe.meta += KSHAPE_NUMBER_CLASS(key.type);
+	return kshape_table_value(table, probe, __kshape_table_find(table, probe, hash, &trail));
 }
 
 /* The start of a Map or Set. */

@@ -34,7 +34,7 @@ static __always_inline struct kshape_value kshape_map_get(struct kshape_containe
 	table = __kshape_table(map);
 	hasher = &table->hasher;
 	if (likely(kshape_is_plain_int(hasher, key)))
-		return kshape_table_get(table, kshape_probe_int(hasher, key));
+		return kshape_table_get_int(table, key);
 	if (unlikely(key.type != KSHAPE_STRING || key.len > KSHAPE_KEY_MAX || hasher->siphash))
 		return __kshape_map_get(map, key);
 	if (key.len <= KSHAPE_INLINE_MAX)

@@ -4,6 +4,9 @@
 #include "object/object.h"
 #include "table/write.h"
 
+#define ENDING_BITS	7
+#define ENDINGS_BYTES	(sizeof(struct kshape_shape *) << ENDING_BITS)
+
 static u64 *words_of(const struct kshape_builder *builder)
 {
 	return builder->words.items;
@@ -40,11 +43,42 @@ static int make_container(struct kshape_builder *builder, struct kshape_level *l
 	return 0;
 }
 
+/* Objects of a few sorts often take turns, so guess how the last to pass this way went on. */
+static int recall_ending(struct kshape_builder *builder, struct kshape_level *level)
+{
+	struct kshape_shape *shape = level->guess, **ending;
+
+	if (!builder->endings) {
+		ending = kshape_zalloc_as(builder->store, ENDINGS_BYTES, KSHAPE_WITHIN_QUOTA);
+		if (IS_ERR(ending))
+			return PTR_ERR(ending);
+		builder->endings = ending;
+	}
+	ending = &builder->endings[hash_64(shape->layout.shape_id, ENDING_BITS)];
+	if (*ending && (*ending)->count >= shape->count &&
+	    kshape_owner(*ending, shape->count - 1) == shape) {
+		level->guess = kshape_shape_hold(*ending);
+		kshape_shape_put(shape);
+	} else {
+		level->ending = ending;
+	}
+	return 0;
+}
+
+static void remember_ending(struct kshape_level *level)
+{
+	kshape_shape_put(*level->ending);
+	*level->ending = kshape_shape_hold(level->guess);
+	level->ending = NULL;
+}
+
 /* Return: 0, -ENOSPC if the object can have no shape with @name, or an error. */
 static int extend_shape(struct kshape_builder *builder, struct kshape_level *level,
 			struct kshape_value name)
 {
-	int offset = kshape_shape_find(level->guess, builder->words.count - level->base, name);
+	u32 count = builder->words.count - level->base;
+	int offset = kshape_shape_find(level->guess, count, name);
+	bool strays = count < level->guess->count;
 	struct kshape_shape *shape;
 
 	if (offset >= 0) {
@@ -58,7 +92,7 @@ static int extend_shape(struct kshape_builder *builder, struct kshape_level *lev
 	kshape_shape_put(level->guess);
 	level->guess = shape;
 	builder->expected = KSHAPE_EXPECT_FIELD;
-	return 0;
+	return strays ? recall_ending(builder, level) : 0;
 }
 
 static bool wants_name(struct kshape_builder *builder)
@@ -87,9 +121,24 @@ static int add_name(struct kshape_builder *builder, struct kshape_value name)
 	return kshape_pack(builder->store, name, &level->key);
 }
 
+/* Takes over @word, even if it fails. */
+static int add_to_map(struct kshape_map *map, u64 key_word, u64 word)
+{
+	struct kshape_map_write write = { .key = kshape_unpack(key_word), .word = word };
+
+	if (!kshape_lender(write.key) && kshape_map_try_store(map, write.key, &word)) {
+		kshape_retire(map->store, word);
+		return 0;
+	}
+	/* The entry can have the very box that its key has waited in. */
+	if (kshape_is_long_string(write.key) && write.key.len <= KSHAPE_KEY_MAX &&
+	    !kshape_word_share(key_word, 1))
+		write.key_cell = key_word;
+	return kshape_map_write(map, &write);
+}
+
 static int add_to_container(struct kshape_builder *builder, struct kshape_level *level, u64 word)
 {
-	struct kshape_map_write write = { .word = word };
 	int err;
 
 	if (builder->expected == KSHAPE_EXPECT_KEY) {
@@ -97,18 +146,15 @@ static int add_to_container(struct kshape_builder *builder, struct kshape_level 
 		builder->expected = KSHAPE_EXPECT_VALUE;
 		if (level->type != KSHAPE_SET)
 			return 0;
-		write.word = kshape_oddball_word(kshape_bool(true));
+		word = kshape_oddball_word(kshape_bool(true));
 	}
-	write.key = kshape_unpack(level->key);
 	if (level->type == KSHAPE_OBJECT) {
+		struct kshape_write write = { kshape_unpack(level->key), word };
+
 		err = kshape_object_write(builder->store, kshape_as_object(level->container),
-					  &(struct kshape_write){ write.key, write.word });
+					  &write);
 	} else {
-		/* The entry can have the very box that its key has waited in. */
-		if (kshape_is_long_string(write.key) && write.key.len <= KSHAPE_KEY_MAX &&
-		    !kshape_word_share(level->key, 1))
-			write.key_cell = level->key;
-		err = kshape_map_write(kshape_as_map(level->container), &write);
+		err = add_to_map(kshape_as_map(level->container), level->key, word);
 	}
 	kshape_drop(builder->store, level->key);
 	level->key = KSHAPE_HOLE;
@@ -212,6 +258,8 @@ int kshape_builder_close(struct kshape_builder *builder)
 	     builder->expected != KSHAPE_EXPECT_NAME && builder->expected != KSHAPE_EXPECT_KEY))
 		return -EBADMSG;
 	level = kshape_innermost(builder);
+	if (unlikely(level->ending))
+		remember_ending(level);
 	if (!level->container) {
 		err = make_container(builder, level);
 		if (err)
@@ -246,6 +294,9 @@ u64 kshape_builder_finish(struct kshape_builder *builder, bool keep)
 		kshape_drop_container(store, levels_of(builder)[i].container);
 		kshape_shape_put(levels_of(builder)[i].guess);
 	}
+	for (i = 0; builder->endings && i < BIT(ENDING_BITS); i++)
+		kshape_shape_put(builder->endings[i]);
+	kshape_free(store, builder->endings, ENDINGS_BYTES);
 	kshape_vector_free(store, &builder->words, sizeof(u64));
 	kshape_vector_free(store, &builder->levels, sizeof(struct kshape_level));
 	return result;

@@ -31,6 +31,7 @@ struct kshape_level {
 	 * this depth, so like records cost a comparison for each key, and no lock.
 	 */
 	struct kshape_shape *guess;
+	struct kshape_shape **ending;		/* where to remember this object's, or NULL */
 };
 
 struct kshape_builder {
@@ -40,6 +41,8 @@ struct kshape_builder {
 	enum kshape_expected expected;
 	struct kshape_vector levels;	/* the open containers, outermost first */
 	struct kshape_vector words;	/* of open arrays and objects; at last, the result */
+	/* By the shape at which an object left the guess, the one that it ended in; or NULL. */
+	struct kshape_shape **endings;
 };
 
 /* Each gives -EBADMSG for an item that cannot come next.  After any error, only finish. */
@@ -108,6 +111,17 @@ static __always_inline int kshape_builder_add(struct kshape_builder *builder,
 static __always_inline int kshape_builder_add_box(struct kshape_builder *builder, u64 box)
 {
 	return kshape_builder_try_push(builder, box) ? 0 : __kshape_builder_add_box(builder, box);
+}
+
+/* Add a word of the store that the caller holds, or after @err drop it. */
+static __always_inline int kshape_builder_share(struct kshape_builder *builder, u64 held, int err)
+{
+	if (kshape_is_overshared(held))
+		err = err ?: -EOVERFLOW;
+	if (likely(!err))
+		return kshape_builder_add_box(builder, held);
+	kshape_drop(builder->store, held);
+	return err;
 }
 
 #endif

@@ -5,41 +5,46 @@
 #include "api/builder.h"
 #include "array/array.h"
 
-/* Add a value that was held before its read section ended, and let it go. */
-static int add_held(struct kshape_builder *builder, struct kshape_value value, int err)
+/* Entries read in one section. */
+#define GROUP_ENTRIES 16U
+
+/* Add a value that was held before its read section ended, or after @err let it go. */
+static __always_inline int add_held(struct kshape_builder *builder, struct kshape_value value,
+				    int err)
 {
-	if (!err)
-		err = kshape_builder_add(builder,
-					 kshape_is_absent(value) ? kshape_undefined() : value);
-	kshape_drop(builder->store, kshape_lender(value));
-	return err;
+	u64 lender = kshape_lender(value);
+
+	if (lender != KSHAPE_HOLE || err)
+		return kshape_builder_share(builder, lender, err);
+	return kshape_builder_add(builder, kshape_is_absent(value) ? kshape_undefined() : value);
+}
+
+static int add_pair(struct kshape_builder *builder, const struct kshape_entry *entry, int err)
+{
+	err = add_held(builder, entry->key, err ?: kshape_builder_open(builder, KSHAPE_ARRAY));
+	return add_held(builder, entry->value, err) ?: kshape_builder_close(builder);
 }
 
 static int add_entries(struct kshape_builder *builder, struct kshape_container *source)
 {
 	bool pairs = kshape_type(source) == KSHAPE_MAP;
+	struct kshape_entry entries[GROUP_ENTRIES];
 	struct kshape_cursor cursor = {};
+	unsigned int count, i;
 	int err = 0;
 
 	while (!err && !kshape_cursor_done(&cursor)) {
-		struct kshape_entry entry;
-		bool found;
-
 		rcu_read_lock();
-		found = kshape_read(source, &cursor, &entry, 1);
-		if (found) {
-			kshape_word_hold(kshape_lender(entry.key));
-			kshape_word_hold(pairs ? kshape_lender(entry.value) : KSHAPE_HOLE);
+		count = kshape_read(source, &cursor, entries, GROUP_ENTRIES);
+		for (i = 0; i < count; i++) {
+			kshape_word_hold(kshape_lender(entries[i].key));
+			kshape_word_hold(pairs ? kshape_lender(entries[i].value) : KSHAPE_HOLE);
 		}
 		rcu_read_unlock();
 
-		if (found && pairs) {
-			err = add_held(builder, entry.key,
-				       kshape_builder_open(builder, KSHAPE_ARRAY));
-			err = add_held(builder, entry.value, err) ?: kshape_builder_close(builder);
-		} else if (found) {
-			err = add_held(builder, entry.key, 0);
-		}
+		for (i = 0; i < count; i++)
+			err = pairs ? add_pair(builder, &entries[i], err) :
+				      add_held(builder, entries[i].key, err);
 		err = err ?: kshape_yield();
 	}
 	return err;
@@ -68,23 +73,35 @@ static s64 length_of(struct kshape_container *source)
 	return kshape_wrap(length);
 }
 
+static __always_inline struct kshape_value value_at(struct kshape_container *source, u32 index)
+{
+	char digits[12];
+
+	if (kshape_is_array(source))
+		return kshape_array_at(source, index);
+	return kshape_get(source,
+			  kshape_string(digits, snprintf(digits, sizeof(digits), "%u", index)));
+}
+
 static int add_indices(struct kshape_builder *builder, struct kshape_container *source)
 {
+	struct kshape_value values[GROUP_ENTRIES];
 	s64 length = length_of(source);
 	int err = min(length, 0LL);
-	u32 index;
+	u32 index, count, i;
 
-	for (index = 0; !err && index < length; index++) {
-		struct kshape_value key = kshape_int(index), value;
-		char digits[12];
-
-		if (!kshape_is_array(source))
-			key = kshape_string(digits, snprintf(digits, sizeof(digits), "%u", index));
+	for (index = 0; !err && index < length; index += count) {
+		count = min_t(u32, length - index, GROUP_ENTRIES);
 		rcu_read_lock();
-		value = kshape_get(source, key);
-		kshape_word_hold(kshape_lender(value));
+		for (i = 0; i < count; i++) {
+			values[i] = value_at(source, index + i);
+			kshape_word_hold(kshape_lender(values[i]));
+		}
 		rcu_read_unlock();
-		err = add_held(builder, value, 0) ?: kshape_yield();
+
+		for (i = 0; i < count; i++)
+			err = add_held(builder, values[i], err);
+		err = err ?: kshape_yield();
 	}
 	return err;
 }

@@ -217,13 +217,15 @@ unsigned int kshape_array_read(struct kshape_array *array, struct kshape_cursor 
 /* Return: The pages of a typed array, which last as long as it does, or NULL. */
 struct kshape_buffer *kshape_array_buffer(struct kshape_container *array)
 {
-	struct kshape_buffer *buffer = NULL;
-	struct kshape_array_info info;
+	bool typed;
 
+	if (!kshape_is_array(array))
+		return NULL;
+	rcu_read_lock();
+	typed = kshape_is_typed(READ_ONCE(kshape_elements(kshape_as_array(array))->kind));
+	rcu_read_unlock();
 	/* A typed array never replaces its store. */
-	if (!kshape_array_info(array, &info) && kshape_is_typed(info.kind))
-		buffer = kshape_typed_buffer(private_elements(array));
-	return buffer;
+	return typed ? kshape_typed_buffer(private_elements(array)) : NULL;
 }
 
 /**

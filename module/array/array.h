@@ -39,7 +39,7 @@ static inline void kshape_array_lock(struct kshape_array *array, unsigned int su
 
 static inline void kshape_array_unlock(struct kshape_array *array)
 {
-	smp_store_release(&array->locked, false);	/* pairs with store_quickly() */
+	smp_store_release(&array->locked, false);	/* pairs with kshape_begin_quickly() */
 	mutex_unlock(&array->lock);
 }
 

@@ -44,6 +44,12 @@ struct kshape_plan {
 	enum kshape_budget budget;
 };
 
+/* Return: The capacity from which an array that has been cut to @length gives back room. */
+static inline u64 kshape_trim_from(u32 length, enum kshape_edit_reason reason)
+{
+	return 2ULL * length + (reason == KSHAPE_EDIT_TAKE ? 17 : 16);
+}
+
 u32 kshape_kind_for_edit(u32 kind, const struct kshape_edit *edit);
 int kshape_plan_edit(struct kshape_array *array, const struct kshape_edit *edit,
 		     struct kshape_plan *plan);

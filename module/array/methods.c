@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* JavaScript's ways to change an array, each put as an edit. */
-#include "array/edit.h"
+#include "array/quick.h"
 
 /* Return: The array's length.  The caller unlocks. */
 static u32 lock_array(struct kshape_array *array)
@@ -15,54 +15,6 @@ static int edit_and_unlock(struct kshape_array *array, const struct kshape_edit 
 
 	kshape_array_unlock(array);
 	return err;
-}
-
-/*
- * Most writes put one value that needs no cell in a packed array that suits it and
- * has room.  Return: Whether this is such a write, which is then done.
- */
-static __always_inline bool store_in_place(struct kshape_array *array, u64 index,
-					   struct kshape_value value)
-{
-	struct kshape_elements *elements = kshape_locked_elements(array);
-	union kshape_window window = elements->window;
-	u64 slot = window.head + index, raw = KSHAPE_HOLE;
-
-	if (unlikely(index > window.length || slot >= elements->capacity))
-		return false;
-	slot = array_index_nospec(slot, (u64)elements->capacity);
-	if (elements->kind == KSHAPE_PACKED_SMI && kshape_is_smi(value)) {
-		WRITE_ONCE(kshape_smis(elements)[slot], value.integer);
-	} else if (elements->kind == KSHAPE_PACKED_DOUBLE && kshape_exact_double(value, &raw)) {
-		WRITE_ONCE(elements->slots[slot], raw);
-	} else if (elements->kind == KSHAPE_PACKED_ELEMENTS &&
-		   (index == window.length || !kshape_is_cell(elements->slots[slot]))) {
-		raw = kshape_pack_immediate(value);
-		if (raw == KSHAPE_HOLE)
-			return false;
-		WRITE_ONCE(elements->slots[slot], raw);
-	} else {
-		return false;
-	}
-	if (index == window.length)
-		kshape_set_window(elements, window.head, window.length + 1);
-	return true;
-}
-
-/* With @push, the index is the length. */
-static __always_inline bool store_quickly(struct kshape_array *array, bool push, u64 index,
-					  struct kshape_value value)
-{
-	bool done;
-
-	kshape_assert_writer();
-	spin_lock(&array->quick_lock);
-	/* Pairs with the release in kshape_array_unlock(). */
-	done = !smp_load_acquire(&array->locked) && !kshape_needs_attention(array->store) &&
-	       store_in_place(array, push ? kshape_locked_elements(array)->window.length : index,
-			      value);
-	spin_unlock(&array->quick_lock);
-	return done;
 }
 
 static int store_and_unlock(struct kshape_array *array, u64 start,
@@ -91,7 +43,7 @@ int kshape_array_set(struct kshape_array *array, struct kshape_value key, struct
 
 	if (!kshape_is_index(key))
 		return -EDOM;
-	if (store_quickly(array, false, index, value))
+	if (kshape_store_quickly(array, false, index, value))
 		return 0;
 	lock_array(array);
 	return store_and_unlock(array, index, &value, 1);
@@ -109,7 +61,7 @@ static noinline int push_by_edit(struct kshape_array *array, struct kshape_value
 
 int kshape_array_push(struct kshape_array *array, struct kshape_value value)
 {
-	return likely(store_quickly(array, true, 0, value)) ? 0 : push_by_edit(array, value);
+	return likely(kshape_store_quickly(array, true, 0, value)) ? 0 : push_by_edit(array, value);
 }
 
 static int delete_and_unlock(struct kshape_array *array, u64 index)
@@ -295,8 +247,8 @@ struct kshape_value kshape_array_peek(struct kshape_array *array, bool first)
 }
 
 /* Return: 0, -ENOENT, -ECANCELED if what is there is not *@expected, or an error. */
-static int take(struct kshape_array *array, bool first, const struct kshape_value *expected,
-		struct kshape_value *taken)
+static int take_by_edit(struct kshape_array *array, bool first, const struct kshape_value *expected,
+			struct kshape_value *taken)
 {
 	u32 length = lock_array(array);
 	struct kshape_value value = end_of(kshape_locked_elements(array), first);
@@ -321,10 +273,19 @@ static int take(struct kshape_array *array, bool first, const struct kshape_valu
 	return err ?: length ? 0 : -ENOENT;
 }
 
+static int take(struct kshape_container *array, bool first, struct kshape_value *taken)
+{
+	if (!kshape_is_array(array))
+		return -EOPNOTSUPP;
+	if (kshape_take_quickly(kshape_as_array(array), first, taken))
+		return 0;
+	return take_by_edit(kshape_as_array(array), first, NULL, taken);
+}
+
 /* The caller holds what lends @expected. */
 int kshape_array_take_if(struct kshape_array *array, bool first, struct kshape_value expected)
 {
-	return take(array, first, &expected, NULL);
+	return take_by_edit(array, first, &expected, NULL);
 }
 
 /**
@@ -337,8 +298,7 @@ int kshape_array_take_if(struct kshape_array *array, bool first, struct kshape_v
  */
 int kshape_array_pop(struct kshape_container *array, struct kshape_value *taken)
 {
-	return kshape_is_array(array) ? take(kshape_as_array(array), false, NULL, taken) :
-					-EOPNOTSUPP;
+	return take(array, false, taken);
 }
 EXPORT_SYMBOL_GPL(kshape_array_pop);
 
@@ -352,7 +312,6 @@ EXPORT_SYMBOL_GPL(kshape_array_pop);
  */
 int kshape_array_shift(struct kshape_container *array, struct kshape_value *taken)
 {
-	return kshape_is_array(array) ? take(kshape_as_array(array), true, NULL, taken) :
-					-EOPNOTSUPP;
+	return take(array, true, taken);
 }
 EXPORT_SYMBOL_GPL(kshape_array_shift);

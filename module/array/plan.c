@@ -233,12 +233,11 @@ bool kshape_plan_trim(const struct kshape_elements *elements, const struct kshap
 {
 	u32 length = elements->window.length, slack = elements->capacity - length;
 	u32 inserted = edit->holes + edit->count;
-	u64 trim_from = 2ULL * length + (edit->reason == KSHAPE_EDIT_TAKE ? 17 : 16);
 	bool emptied = edit->reason == KSHAPE_EDIT_LENGTH && !length && elements->capacity;
 
 	if (edit->remove <= inserted && !emptied)
 		return false;
-	if (!emptied && elements->capacity < trim_from)
+	if (!emptied && elements->capacity < kshape_trim_from(length, edit->reason))
 		return false;
 	if (edit->remove - inserted == 1 && !emptied)
 		slack /= 2;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* indexOf and includes.  They take no lock, and one short read section after another. */
+#include <kshape/map-layout.h>
+
 #include "array/array.h"
 
 /* Slots that a scan of bare words covers in one section. */
@@ -60,6 +62,24 @@ static u64 scan_words(const struct kshape_elements *elements, u64 slot, u64 end,
 	return slot;
 }
 
+/* Return: The first slot whose box is as long as @string and ends like it, or @end. */
+static u64 scan_boxes(const struct kshape_elements *elements, u64 slot, u64 end,
+		      struct kshape_value string)
+{
+	u32 tag = string.len << KSHAPE_CELL_TYPE_BITS | KSHAPE_STRING, last = string.len - 8;
+	u64 ending = kshape_load64(string.bytes + last);
+
+	for (; slot < end; slot++) {
+		u64 word = READ_ONCE(elements->slots[slot]);
+		const struct kshape_string *box = (const struct kshape_string *)word;
+
+		if (kshape_is_cell(word) && READ_ONCE(box->cell.tag) == tag &&
+		    kshape_load64(box->bytes + last) == ending)
+			break;
+	}
+	return slot;
+}
+
 /*
  * Where a value has one form in a store, slots are compared as they lie.
  * Return: The first slot that may match, or @end; or just @slot for other searches.
@@ -84,6 +104,9 @@ static u64 scan_bare(const struct kshape_elements *elements, const struct search
 	raw = kshape_to_container(value) ? value.bits : kshape_pack_immediate(value);
 	if (form == &kshape_tagged_form && raw != KSHAPE_HOLE)
 		return scan_words(elements, slot, end, raw);
+	if (form == &kshape_tagged_form && kshape_is_long_string(value) &&
+	    value.len <= KSHAPE_STRING_MAX)
+		return scan_boxes(elements, slot, end, value);
 	return slot;
 }
 
@@ -99,7 +122,7 @@ static bool search_some(struct search *search, const struct kshape_elements *ele
 	search->end = min_t(u64, search->end, window.length);
 	if (index >= search->end)
 		return false;
-	end = min(search->end, index + BARE_SCAN_MAX);
+	end = min(search->end, index + (search->value.len ? KSHAPE_SCAN_MAX : BARE_SCAN_MAX));
 	if (READ_ONCE(elements->kind) == KSHAPE_DICTIONARY)
 		end = search->end;
 

@@ -164,6 +164,13 @@ static inline int kshape_word_share(u64 word, u32 count)
 	return 0;
 }
 
+/* The same test, for a reference that is already taken. */
+static __always_inline bool kshape_is_overshared(u64 word)
+{
+	return kshape_is_cell(word) &&
+	       unlikely(refcount_read(&kshape_word_cell(word)->refs) > KSHAPE_SHARES_MAX);
+}
+
 /* Give up a word that readers could see.  May sleep. */
 static __always_inline void kshape_retire(struct kshape_store *store, u64 word)
 {

@@ -73,6 +73,12 @@ int kshape_arithmetic(u8 code, struct kshape_operation *operation)
 
 #define SIGN_OF_DIFFERENCE(a, b) (((a) > (b)) - ((a) < (b)))
 
+static __always_inline s64 rank_of(struct kshape_value number)
+{
+	return kshape_double_rank(number.type == KSHAPE_DOUBLE ? number.bits :
+								 kshape_to_float64(number));
+}
+
 static int order_numbers(struct kshape_value a, struct kshape_value b)
 {
 	int order;
@@ -83,8 +89,7 @@ static int order_numbers(struct kshape_value a, struct kshape_value b)
 		return KSHAPE_UNORDERED;
 	if (a.type == b.type && a.type != KSHAPE_DOUBLE)
 		return SIGN_OF_DIFFERENCE(a.integer, b.integer);
-	order = SIGN_OF_DIFFERENCE(kshape_double_rank(kshape_to_float64(a)),
-				   kshape_double_rank(kshape_to_float64(b)));
+	order = SIGN_OF_DIFFERENCE(rank_of(a), rank_of(b));
 	/* Two types round to one double only at 2^63 and 2^64, where the later is larger. */
 	return order ?: SIGN_OF_DIFFERENCE(a.type, b.type);
 }

@@ -49,34 +49,31 @@ static int hand_over(struct kshape_scan *scan, struct kshape_value value,
 /* Takes over what lends @item, even after @err. */
 static int build_item(struct kshape_builder *builder, struct kshape_value item, int err)
 {
-	bool is_word = item.type == KSHAPE_BOX || kshape_to_container(item);
-	u64 lender = is_word ? item.bits : kshape_lender(item);
-
-	if (is_word && kshape_is_cell(lender) &&
-	    refcount_read(&kshape_word_cell(lender)->refs) > KSHAPE_SHARES_MAX)
-		err = err ?: -EOVERFLOW;
-	if (!err && is_word)
-		return kshape_builder_add_box(builder, lender);
+	if (item.type == KSHAPE_BOX || kshape_to_container(item))
+		return kshape_builder_share(builder, item.bits, err);
 	if (!err && kshape_is_container_type(item.type))
 		return kshape_builder_open(builder, item.type);
 	if (!err)
 		err = kshape_is_absent(item) ? kshape_builder_close(builder) :
 					       kshape_builder_add(builder, item);
-	kshape_drop(builder->store, lender);
+	kshape_drop(builder->store, kshape_lender(item));
 	return err;
 }
 
+/* While the builder has room, they can go straight in. */
 static void hold_words(const struct kshape_scan *scan, struct harvest *harvest)
 {
-	u32 count = harvest->count, row;
+	struct kshape_builder *builder = &harvest->builder;
+	u32 row;
 	u64 left;
 
 	kshape_for_each_row(row, scan->taken, left) {
 		u64 word = kshape_word_hold(scan->words[row]);
 
-		harvest->items[count++] = __kshape_value(KSHAPE_BOX, word);
+		if (harvest->count || kshape_is_overshared(word) ||
+		    !kshape_builder_try_push(builder, word))
+			harvest->items[harvest->count++] = __kshape_value(KSHAPE_BOX, word);
 	}
-	harvest->count = count;
 }
 
 static int harvest_section(struct kshape_scan *scan, struct harvest *harvest)

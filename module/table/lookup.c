@@ -26,14 +26,18 @@ struct search {
 	const struct kshape_table_entry *entry;	/* behind that, or else the first of all */
 };
 
+static __always_inline void fetch(const struct kshape_table *table, struct search *search, u32 link)
+{
+	search->entry = kshape_link_entry(table, link, false);
+	kshape_entry_prefetch(search->entry);
+}
+
 /* Neither this nor the next branches: a wrong guess would cost more than the work. */
-static __always_inline void fetch(const struct kshape_table *table, struct search *search)
+static __always_inline void fetch_head(const struct kshape_table *table, struct search *search)
 {
 	u32 link = kshape_link_load(search->link, false);
 
-	link &= -(u32)kshape_link_admits(link, search->probe.meta, false);
-	search->entry = kshape_link_entry(table, link, false);
-	kshape_entry_prefetch(search->entry);
+	fetch(table, search, link & -(u32)kshape_link_admits(link, search->probe.meta, false));
 }
 
 /* Pass the fetched entry if it is another key's. */
@@ -44,6 +48,7 @@ static __always_inline void pass_other(const struct kshape_table *table, struct 
 	long passes = (entry != table->entries) & (data_race(entry->meta) != search->probe.meta);
 
 	search->link += ((void *)&entry->next - search->link) & -passes;
+	fetch(table, search, kshape_link_load(search->link, false));
 }
 
 /* Each loop starts the cache misses that the next one needs.  The table is large. */
@@ -66,18 +71,18 @@ static __always_inline void get_group(const struct kshape_table *shared, struct 
 		lens |= search->probe.len;
 	}
 	for (search = searches; search < end; search++)
-		fetch(&table, search);
-	for (search = searches; search < end; search++) {
+		fetch_head(&table, search);
+	for (search = searches; search < end; search++)
 		pass_other(&table, search);
-		fetch(&table, search);
-	}
 	for (search = searches; unlikely(lens) && search < end; search++)
 		prefetch((const void *)data_race(search->entry->key));	/* only a hint */
 	for (search = searches; search < end; search++) {
 		struct kshape_trail trail = { search->link };
+		struct kshape_probe probe = search->probe;
+		const struct kshape_table_entry *entry =
+			kshape_chain_find(&table, probe, probe.meta, &trail, false);
 
-		entries++->value = kshape_table_value(shared, search->probe,
-			kshape_chain_find(&table, search->probe, &trail, false));
+		entries++->value = kshape_table_value(shared, probe, entry);
 	}
 }
 

@@ -61,7 +61,7 @@ static __always_inline bool store_at_once(struct kshape_map *map, struct kshape_
 }
 
 /*
- * Store *@word, which is no container, if that is quick.  It does not sleep.
+ * Store *@word, which can close no cycle, if that is quick.  It does not sleep.
  * Return: Whether it did; *@word is then the one displaced, for the caller to retire.
  */
 bool kshape_map_try_store(struct kshape_map *map, struct kshape_value key, u64 *word)

@@ -47,6 +47,21 @@ TEST(every_item_may_straddle_the_window)
 	}
 }
 
+TEST(objects_of_several_sorts_take_turns)
+{
+	static const char sorts[] = "[{a: 1, b: 2, c: 3}, {x: 1, b: 2}, {a: 1, b: 2, d: 4, c: 5},"
+				    "{x: 1}, {a: 1, c: 3, b: 2}, {x: 1, b: 2, a: 3}, {}, {a: 1}]";
+	struct kshape_buffer *document = repeated(wire(sorts), 4);
+	struct kshape_store *store = store_of("null");
+
+	CHECK_OK(load(store, document));
+	CHECK_WIRE(dump_at(store, AT("")), document);
+	CHECK_EQ(settled(store).shapes, 11);
+	CHECK_OK(load(store, wire("[{a: 1, b: 2}, {x: 1}, {a: 3, b: 4}, {x: 2}, {a: 5, a: 6}]")));
+	CHECK_CONTENTS(store, "[{a: 1, b: 2}, {x: 1}, {a: 3, b: 4}, {x: 2}, {a: 6}]");
+	CHECK_EQ(settled(store).shapes, 4);
+}
+
 TEST(a_repeated_key_keeps_its_first_place_and_last_value)
 {
 	struct kshape_store *store = store_of("[{a: [1], b: 2, a: 3}, {a: 1, a: 2}]");

@@ -108,6 +108,24 @@ static void a_search_finds_each_place_among_integers_of_either_sign(struct kunit
 	KUNIT_EXPECT_EQ(test, kshape_array_includes(array, kshape_int((1LL << 32) + 5), 0), 0);
 }
 
+static void a_search_tells_apart_long_strings_that_end_alike(struct kunit *test)
+{
+	static const char *const texts[] = {
+		"one same ending", "two same ending", "three same ending", "one same ending!",
+	};
+	struct kshape_container *array = new_container(test, KSHAPE_ARRAY);
+	int i;
+
+	KUNIT_ASSERT_EQ(test, kshape_push(array, kshape_int(S64_MAX)), 0);
+	for (i = 0; i < ARRAY_SIZE(texts); i++) {
+		KUNIT_EXPECT_EQ(test, kshape_array_index_of(array, kshape_text(texts[i]), 0),
+				-ENOENT);
+		KUNIT_ASSERT_EQ(test, kshape_push(array, kshape_text(texts[i])), 0);
+		KUNIT_EXPECT_EQ(test, kshape_array_index_of(array, kshape_text(texts[i]), 0),
+				i + 1);
+	}
+}
+
 static void a_long_search_goes_on_across_read_sections(struct kunit *test)
 {
 	struct subject *subject = new_subject(test);
@@ -251,6 +269,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(methods_give_what_javascript_does),
 	KUNIT_CASE(a_dictionary_gives_the_same),
 	KUNIT_CASE(a_search_finds_each_place_among_integers_of_either_sign),
+	KUNIT_CASE(a_search_tells_apart_long_strings_that_end_alike),
 	KUNIT_CASE(a_long_search_goes_on_across_read_sections),
 	KUNIT_CASE_SLOW(each_level_refuses_what_strict_mode_does),
 	KUNIT_CASE(from_a_set_or_a_map_keeps_their_order),

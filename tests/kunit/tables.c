@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Maps and Sets: V8's sizes, the two forms, chains, holes and batches. */
-#include <kshape/nowait.h>
-
 #include "contents.h"
 
 static void expect_table(struct kunit *test, struct kshape_container *table, u32 capacity,
@@ -238,9 +236,6 @@ static void get_many_answers_each_key(struct kunit *test)
 	for (count = 100; count <= 400; count += 300) {
 		struct kshape_container *container = new_filled(test, type_param(test), count);
 
-		/* Only a table that is larger than the cache overlaps its lookups. */
-		if (count == 400 && type_param(test) <= KSHAPE_SET)
-			KUNIT_ASSERT_EQ(test, kshape_map_reserve(container, 20000), 0);
 		/* The second half is missing, and the last entry is not asked for. */
 		for (i = 0; i < 101; i++)
 			entries[i] = (struct kshape_entry){ key_in(container, count - 50 + i),
@@ -253,6 +248,33 @@ static void get_many_answers_each_key(struct kunit *test)
 				kshape_absent() : entry_in(container, count - 50 + i).value));
 		KUNIT_EXPECT_EQ(test, entries[100].value.type, KSHAPE_NULL);
 	}
+}
+
+/* Entry 0 is where a search that has missed points, and its key has been freed. */
+static void get_many_follows_chains_of_long_keys_past_holes(struct kunit *test)
+{
+	enum { KEYS = 2000 };
+	struct kshape_entry *entries = new_zeros(test, KEYS, sizeof(*entries));
+	struct kshape_container *map = new_container(test, KSHAPE_MAP);
+	char (*names)[24] = new_zeros(test, KEYS, sizeof(*names));
+	u32 i;
+
+	for (i = 0; i < KEYS; i++) {
+		scnprintf(names[i], sizeof(names[i]), "a longer key %u", i);
+		entries[i].key = kshape_text(names[i]);
+		must_set(test, map, entries[i].key, kshape_int(i));
+	}
+	for (i = 0; i < KEYS; i += 5)
+		must_delete(test, map, entries[i].key);
+	kshape_store_settle(test_store(test));
+	KUNIT_ASSERT_GE(test, table_of(test, map).longest, 3);
+
+	rcu_read_lock();
+	kshape_get_many(map, entries, KEYS);
+	rcu_read_unlock();
+	for (i = 0; i < KEYS; i++)
+		KUNIT_ASSERT_TRUE(test, same(test, entries[i].value,
+					     i % 5 ? kshape_int(i) : kshape_absent()));
 }
 
 static struct kunit_case cases[] = {
@@ -268,6 +290,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE_PARAM(set_many_stops_at_the_first_failure, container_types_gen_params),
 	KUNIT_CASE(set_many_frees_what_it_overwrites),
 	KUNIT_CASE_PARAM(get_many_answers_each_key, container_types_gen_params),
+	KUNIT_CASE(get_many_follows_chains_of_long_keys_past_holes),
 	{}
 };
 

@@ -8,7 +8,8 @@
 
 #include "stress.h"
 
-#define HANG_SECONDS	100
+/* A step may wait for several settles in turn.  The kernel reports one wait of 120 s itself. */
+#define HANG_SECONDS	300
 /* The taints of a report from KASAN and of a warning. */
 #define TAINT_FAULTS	(1 << 5 | 1 << 9)
 
