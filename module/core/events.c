@@ -23,11 +23,17 @@ void kshape_state_text(char text[KSHAPE_STATE_TEXT], struct kshape_state state)
 		snprintf(text, KSHAPE_STATE_TEXT, "%s:%llu", state.name, state.number);
 }
 
+/* The quotes are part of the text, since perf cannot parse a format that has them. */
 void kshape_event_key_text(char text[KSHAPE_KEY_TEXT], const struct kshape_event *event)
 {
+	int len;
+
 	memset(text, 0, KSHAPE_KEY_TEXT);
-	string_escape_mem(event->key, min_t(u32, event->key_len, sizeof(event->key)), text,
-			  KSHAPE_KEY_TEXT - 1, KSHAPE_ESCAPE_FLAGS, KSHAPE_ESCAPE_ALSO);
+	len = string_escape_mem(event->key, min_t(u32, event->key_len, sizeof(event->key)),
+				text + 1, KSHAPE_KEY_TEXT - sizeof("\"\""), KSHAPE_ESCAPE_FLAGS,
+				KSHAPE_ESCAPE_ALSO);
+	text[0] = '"';
+	text[1 + len] = '"';
 }
 
 void kshape_event_add(struct kshape_event_log *log, const struct kshape_event *event)

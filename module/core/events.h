@@ -11,7 +11,7 @@
 #define KSHAPE_EVENT_KEY_MAX	28
 /* Room for a state, and for an escaped key, as text. */
 #define KSHAPE_STATE_TEXT	32
-#define KSHAPE_KEY_TEXT		(4 * KSHAPE_EVENT_KEY_MAX + 1)
+#define KSHAPE_KEY_TEXT		(4 * KSHAPE_EVENT_KEY_MAX + sizeof("\"\""))
 /* Only printable ASCII gets through, so a key cannot add a line or field, or drive a terminal. */
 #define KSHAPE_ESCAPE_FLAGS	(ESCAPE_HEX | ESCAPE_NAP | ESCAPE_APPEND)
 #define KSHAPE_ESCAPE_ALSO	" \",\\"

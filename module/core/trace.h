@@ -26,7 +26,7 @@ DECLARE_EVENT_CLASS(kshape_transition,
 				   kshape_state_text(__entry->to, event->to);
 				   strscpy_pad(__entry->cause, event->cause, KSHAPE_STATE_TEXT);
 				   kshape_event_key_text(__entry->key, event)),
-		    TP_printk("store=%u id=%llu from=%s to=%s cause=%s key=\"%s\"", __entry->store,
+		    TP_printk("store=%u id=%llu from=%s to=%s cause=%s key=%s", __entry->store,
 			      __entry->id, __entry->from, __entry->to, __entry->cause,
 			      __entry->key));
 

@@ -102,5 +102,7 @@ deopt optimised:1 baseline wrong-shape ""' \
 	awk 'sub(/.* kshape_/, "") && !seen[$1]++ {
 		gsub(/: store=[0-9]+ id=[0-9]+|[a-z]+=/, ""); gsub(/shape:[0-9]+/, "shape"); print
 	}' $tracing/trace
+check_output "and a format with no quote inside it, which perf could not parse" "" \
+	awk -F '"' '/^print fmt/ && NF != 3' $tracing/events/kshape/*/format
 
 done_testing
