@@ -18,7 +18,7 @@ enum descriptor { UNATTACHED, OWN_STORE, READ_ONLY, DESCRIPTORS };
 
 static struct kshape_op set_root = SET_ROOT;
 static struct kshape_pair pair = {
-	{ .type = KSHAPE_STRING, .len = 3, .chars = "map" }, { .type = KSHAPE_NULL },
+	{ .type = KSHAPE_STRING, .len = 3, .chars = "map" }, { .type = KSHAPE_INT },
 };
 
 /* Each does all that it can to the store called STORE_NAME, or to the attached one. */
