@@ -6,7 +6,9 @@
 #include "exec/scan.h"
 
 /* A read section ends after this much work, which is well under a millisecond. */
-#define SECTION_WORK BIT(16)
+#define SECTION_WORK	BIT(16)
+/* Taking a reference to a result may be a cache miss. */
+#define HOLD_WORK	16
 
 static int stage_init(struct kshape_scan *scan, struct kshape_stage *stage,
 		      struct kshape_function *function)
@@ -285,6 +287,7 @@ int kshape_scan_next(struct kshape_scan *scan)
 		if (scan->takes_words && scan->bare && !(scan->pending & ~scan->chosen)) {
 			scan->taken = within_limit(scan, scan->pending);
 			scan->chosen_count += hweight64(scan->taken);
+			scan->work += HOLD_WORK * hweight64(scan->taken);
 			scan->pending = 0;
 			return KSHAPE_SCAN_WORDS;
 		}
