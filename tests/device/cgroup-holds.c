@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "cgroup-client.h"
-#include "conditional.h"
 
 #define BATCH 64
 

@@ -2,7 +2,6 @@
 /* The limits that take long to reach, and so are tested only if $FULL_SIZE is set. */
 #include <stdlib.h>
 
-#include "conditional.h"
 #include "fixtures.h"
 
 #define FULL_SIZE_TEST(name) TEST_IF(name, getenv("FULL_SIZE"))

@@ -2,7 +2,6 @@
 /* Each limit is exact, and a call past it is refused before it reads or allocates anything. */
 #include <sys/mman.h>
 
-#include "conditional.h"
 #include "fixtures.h"
 
 /* Whoever reads this gets EFAULT. */

@@ -26,15 +26,19 @@ struct test {
 
 void add_test(struct test *test);
 
-#define TEST(name)								\
+/* A test that exists only if @condition holds, so that elsewhere it does not count as passed. */
+#define TEST_IF(name, condition)						\
 	static void name(void);							\
 	__attribute__((constructor)) static void add_##name(void)		\
 	{									\
 		static struct test test = { __FILE__, #name, name, NULL };	\
 										\
-		add_test(&test);						\
+		if (condition)							\
+			add_test(&test);					\
 	}									\
 	static void name(void)
+
+#define TEST(name) TEST_IF(name, true)
 
 struct site {
 	const char *file;

@@ -9,7 +9,7 @@
 
 #include <setjmp.h>
 
-#include "query.h"
+#include "../query.h"
 
 /* The types that no store can hold. */
 #define TYPE_FUNCTION	64
@@ -137,7 +137,7 @@ static inline struct value *list_items(const struct kshape_buffer *list)
 	return (struct value *)list->data;
 }
 
-/* script-value.c */
+/* value.c */
 __attribute__((noreturn, format(printf, 2, 3)))
 void throw(struct script *script, const char *format, ...);
 int check(struct script *script, int result);
@@ -158,7 +158,7 @@ struct value expect(struct script *script, struct value value, uint32_t type);
 const char *noun(struct value value);
 struct kshape_buffer *description(struct script *script, struct value container);
 
-/* script-text.c */
+/* text.c */
 __attribute__((format(printf, 2, 3)))
 const char *format(struct script *script, const char *pattern, ...);
 void put(struct kshape_buffer *text, const char *string);
@@ -169,7 +169,7 @@ struct value text_value(struct script *script, const struct kshape_buffer *text)
 size_t character_size(const char *at, const char *end);
 extern const struct method string_methods[];
 
-/* script-operator.c */
+/* operator.c */
 bool is_truthy(struct value value);
 bool is_identical(struct script *script, struct value a, struct value b);
 long double to_number(struct script *script, struct value value);
@@ -178,7 +178,7 @@ int order_of(struct script *script, struct value a, struct value b);
 struct value operate(struct script *script, enum kshape_syntax kind, struct value a,
 		     struct value b);
 
-/* script-member.c */
+/* member.c */
 struct value lookup(struct script *script, uint32_t handle, struct kshape_datum key);
 uint32_t size_of(struct script *script, struct value container);
 uint64_t to_length(struct script *script, struct value value);
@@ -188,7 +188,7 @@ struct value get_member(struct script *script, struct value holder, struct value
 void set_member(struct script *script, struct value holder, struct value key, struct value value);
 void delete_member(struct script *script, struct value holder, struct value key);
 
-/* script-collection.c */
+/* collection.c */
 bool next_pair(struct script *script, struct iterator *iterator, struct value *key,
 	       struct value *value);
 struct iterator iterate(struct script *script, struct value iterable);
@@ -201,18 +201,18 @@ struct value construct_collection(const struct call *call);
 extern const struct method keyed_methods[], map_methods[], set_methods[], strong_methods[];
 extern const struct method iterable_methods[], iterator_methods[];
 
-/* script-array.c */
+/* array.c */
 struct value make_array(struct script *script, const struct value *items, size_t count);
 struct value make_typed(struct script *script, uint32_t kind, struct value source);
 struct value construct_array(const struct call *call);
 struct value construct_typed(const struct call *call);
 extern const struct method array_methods[], array_statics[];
 
-/* script-elementwise.c */
+/* elementwise.c */
 struct value array_find_slowly(const struct call *call);
 extern const struct method elementwise_methods[];
 
-/* script-function.c */
+/* function.c */
 struct value new_function(struct script *script, const struct kshape_node *node);
 void vet_function(struct script *script, const struct kshape_node *node);
 uint32_t load_function(struct script *script, struct value value);
@@ -221,21 +221,21 @@ struct value call_function(struct script *script, struct value function, struct 
 struct value map_array(struct script *script, struct value array, struct value function);
 extern const struct method callback_methods[];
 
-/* script-object.c */
+/* object.c */
 bool next_property(struct script *script, struct iterator *iterator, struct value *name,
 		   struct value *value);
 void assign_members(struct script *script, struct value target, struct value source);
 struct value construct_object(const struct call *call);
 extern const struct method object_methods[], object_statics[];
 
-/* script-json.c */
+/* json.c */
 struct value stringify(struct script *script, struct value value, const char *gap);
 extern const struct method json_statics[];
 
-/* script-inspect.c */
+/* inspect.c */
 const char *inspect(struct script *script, struct value value);
 
-/* script-layout.c */
+/* layout.c */
 void add_text(struct script *script, struct kshape_buffer *entries, const char *text);
 const char *lay_out(struct script *script, const char *opener, const struct kshape_buffer *entries,
 		    const char *closer, unsigned int indent);
@@ -245,11 +245,11 @@ const char *lay_out_elements(struct script *script, const char *opener,
 const char *quote(struct script *script, const struct kshape_datum *string, unsigned int indent,
 		  bool may_split);
 
-/* script-console.c */
+/* console.c */
 void print_line(struct script *script, struct kshape_buffer *text, FILE *out);
 extern const struct method console_statics[], natives[];
 
-/* script-globals.c */
+/* globals.c */
 const struct method *find_method(const struct method *methods, const struct kshape_datum *name);
 const struct method *method_of(struct value holder, const struct kshape_datum *name);
 const struct method *const *method_tables(struct value holder);
@@ -261,14 +261,14 @@ extern const struct namespace {
 	const struct method *statics;
 } namespaces[];
 
-/* script-statement.c */
+/* statement.c */
 struct variable *find_variable(struct script *script, const struct kshape_datum *name);
 bool attempt(struct script *script, const struct kshape_node *node,
 	     void (*action)(struct script *script, const struct kshape_node *node));
 enum status run_statements(struct script *script, const struct kshape_node *tree, bool keep_going);
 void free_variables(struct script *script);
 
-/* script-evaluate.c */
+/* evaluate.c */
 struct value read_name(struct script *script, const struct kshape_datum *name);
 struct value evaluate(struct script *script, const struct kshape_node *node);
 
