@@ -15,7 +15,8 @@ objects = $(patsubst %.c,build/obj/%.o,$(wildcard $(1)))
 LIBKSHAPE := build/lib/libkshape.a
 EXAMPLES := $(patsubst tools/%.c,build/%,$(wildcard tools/examples/*.c))
 
-.PHONY: all tools examples module demo test kunit lint user-cflags clean help compile_commands.json
+.PHONY: all tools examples module demo test test-completion coverage kunit lint
+.PHONY: user-cflags clean help compile_commands.json
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -26,14 +27,20 @@ tools: $(LIBKSHAPE) build/bin/kshapectl ## libkshape and kshapectl alone
 examples: $(EXAMPLES)
 
 module: ## the module alone, as build/native/kshape.ko
-	@tools/vm/build-module '$(KDIR)' build/native
+	@tools/build-module '$(KDIR)' build/native
 
 demo: ## a tour, in a virtual machine
 	@tools/packages @demo
 	@tools/vm/run -- tools/examples/demo
 
-test: ## every test, in virtual machines
+test: ## the main tests, in virtual machines; .ci/run adds the rest
 	@tests/run
+
+test-completion: ## type Tab into bash, in a virtual machine
+	@tools/vm/run --kernel uml -- tests/cli/completion
+
+coverage: ## the lines of module/ that the tests run
+	@tools/coverage
 
 kunit: ## the KUnit suites: [SUITE=name[.case]] [KERNEL=debug|uml]
 	@SUITE='$(SUITE)' tests/run kunit-$(KERNEL)

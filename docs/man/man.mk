@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 
-.PHONY: man test-completion
+.PHONY: man
 
 man: build/man/.made ## the manual pages, in build/man
 
@@ -8,6 +8,3 @@ build/man/.made: $(wildcard docs/man/* tools/libkshape/libkshape*.h) \
 		 docs/cli.md docs/library.md docs/abi.md
 	@docs/man/generate $(@D)
 	@touch $@
-
-test-completion: ## type Tab into bash, in a virtual machine
-	@tools/vm/run --kernel uml -- tests/cli/completion

@@ -56,7 +56,7 @@ taken='0\.6 MiB read' given='0\.[1-5] MiB written'
 check "a load shows what it has read" shows load "load: [0-9]+ s, $taken"
 check "so does a restore" shows restore "restore: [0-9]+ s, $taken"
 check "and a save what it has written" shows save "save: [0-9]+ s, $given"
-shows bad 'load: [0-9]+ s'
+check "a load that will fail shows progress too" shows bad 'load: [0-9]+ s'
 
 echo '[1,]' >&"$bad"
 echo 1 >&"$quiet"

@@ -26,7 +26,7 @@ check_shell() {
 	check "$page:$first_line parses" bash -n <<<"$block"
 	while read -r target; do
 		check "$page:$first_line: 'make help' has $target" grep -q "^make $target " <<<"$targets"
-	done < <(grep -oP '^(sudo )?make \K[a-z][\w.-]*' <<<"$block")
+	done < <(grep -oP '(^(sudo )?make|\G(?!^)) \K[a-z][\w.-]*(?![\w=])' <<<"$block")
 }
 
 check_block() {
@@ -72,6 +72,8 @@ for kind in process module; do
 done
 for page in "${pages[@]}"; do
 	for_each_block "$page" check_block
+done
+for page in *.md docs/*.md; do
 	check_output "$page has no broken link" "" broken_links
 done
 check "the C for processes compiles" \

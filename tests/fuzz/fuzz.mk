@@ -24,4 +24,4 @@ build/obj/sanitized/%.o: %.c Makefile
 build/fuzz/bin/%: $(addprefix build/obj/sanitized/,tests/fuzz/parsers/%.o \
 		tests/fuzz/parsers/target.o $(patsubst %.c,%.o,$(wildcard tools/libkshape/*.c)))
 	@mkdir -p $(@D)
-	$(SANITIZE) -o $@ $^ -lyajl -lz -lm
+	$(SANITIZE) -o $@ $^ $(LIBKSHAPE_LIBS)

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 
-.PHONY: torture torture-mutants reload coverage
+.PHONY: torture torture-mutants reload
 
 MINUTES ?= 1
 CYCLES ?= 200
@@ -14,9 +14,6 @@ torture-mutants: ## break a copy of the module, and see the torture test fail
 
 reload: ## load, use and unload the module on the debug kernel: [CYCLES=200]
 	@CYCLES=$(CYCLES) tests/run reload-debug
-
-coverage: ## the lines of module/ that the tests run
-	@tools/coverage
 
 build/tests/torture: $(call objects,tests/stress/*.c $(addprefix tests/device/,runner.c fixtures.c notation.c)) $(LIBKSHAPE)
 	$(call link,-pthread -lz -lm)

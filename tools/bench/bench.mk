@@ -9,4 +9,4 @@ bench-docs: ## put the figures of build/bench.json into docs/performance.md and 
 	@tools/bench/publish
 
 build/bench/kshape-bench: $(call objects,tools/bench/*.c) $(LIBKSHAPE)
-	$(call link,-lbpf -lhiredis -lsqlite3 -llmdb -lyajl -lz -lm)
+	$(call link,-lbpf -lhiredis -lsqlite3 -llmdb $(LIBKSHAPE_LIBS))

@@ -13,6 +13,7 @@
 #define ROUNDS		5
 /* One more in a chain moves a table to SipHash. */
 #define UNGUARDED	9
+#define TIMES_MAX	5
 
 /* Nanoseconds for each key. */
 struct cost {
@@ -75,14 +76,22 @@ static struct cost best_cost(uint32_t count, uint32_t alike)
 	return best;
 }
 
-static void print_row(uint32_t count, uint32_t alike, struct cost cost, struct cost usual)
+/* Return: Whether @cost is too much. */
+static bool print_row(uint32_t count, uint32_t alike, struct cost cost, struct cost usual)
 {
-	printf("%10u %10u %10.1f %6.2f %10.1f %6.2f\n", count, alike, cost.insert,
-	       cost.insert / usual.insert, cost.find, cost.find / usual.find);
+	struct cost times = { cost.insert / usual.insert, cost.find / usual.find };
+	bool slow = fmax(times.insert, times.find) > TIMES_MAX;
+
+	printf("%10u %10u %10.1f %6.2f %10.1f %6.2f%s\n", count, alike, cost.insert, times.insert,
+	       cost.find, times.find, slow ? "  TOO SLOW" : "");
+	return slow;
 }
 
-void measure_collisions(uint32_t most)
+/* Return: The exit status. */
+int measure_collisions(uint32_t most)
 {
+	bool slow = false;
+
 	printf("\n%10s %10s %10s %6s %10s %6s\n", "keys", "colliding", "ns/insert", "times",
 	       "ns/find", "times");
 	for (uint64_t count = 1000; count <= most; count *= 10) {
@@ -91,6 +100,7 @@ void measure_collisions(uint32_t most)
 
 		print_row(count, 1, usual, usual);
 		for (size_t i = 0; i < sizeof(groups) / sizeof(*groups); i++)
-			print_row(count, groups[i], best_cost(count, groups[i]), usual);
+			slow |= print_row(count, groups[i], best_cost(count, groups[i]), usual);
 	}
+	return slow;
 }

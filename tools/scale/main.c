@@ -71,13 +71,12 @@ int main(int argc, char **argv)
 	}
 	if (!size)
 		errx(2, "usage: kshape-scale list | WORK SIZE");
+	if (!strcmp(argv[1], "collisions"))
+		return measure_collisions(size);
 	while (work->name && strcmp(work->name, argv[1]) != 0)
 		work++;
-	if (work->name)
-		measure(work, size);
-	else if (!strcmp(argv[1], "collisions"))
-		measure_collisions(size);
-	else
+	if (!work->name)
 		errx(2, "no work is called '%s'", argv[1]);
+	measure(work, size);
 	return 0;
 }

@@ -15,6 +15,6 @@ struct work {
 
 extern const struct work works[];
 
-void measure_collisions(uint32_t most);
+int measure_collisions(uint32_t most);
 
 #endif
