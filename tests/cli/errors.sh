@@ -28,6 +28,9 @@ misuse "unknown option '--map'" get s --map
 misuse "--at needs a value" load s --at
 misuse "--json takes no value" list --json=yes
 misuse "--map does not go with --set" create t --map --set
+misuse "--where is given twice" query s .list --where 'x => x > 1' --where 'x => x'
+fails "closed input" 2 "<stdin>: Bad file descriptor" eval 'kshapectl load s <&-'
+fails "closed output" 2 "cannot write the output: Bad file descriptor" eval 'kshapectl get s >&-'
 for size in 0 -1 1.5G 64X 16777216T; do
 	fails "a quota of $size" 2 \
 		"--max-bytes takes a size above 0, such as 4096 or 64M, not '$size'" \

@@ -87,7 +87,11 @@ install_dkms() {
 }
 
 remove_dkms() {
-	remove_make
+	clone
+	step "make install without DKMS" "${make[@]}" install
+	check_output "takes over from it" "/lib/modules/$release/extra/kshape.ko" \
+		inside modinfo -k "$release" -F filename kshape
+	step "make uninstall" "${make[@]}" uninstall
 }
 
 build_examples() {

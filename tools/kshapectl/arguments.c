@@ -147,6 +147,8 @@ static enum status take_option(struct request *request, char ***next)
 		return misuse(request, "unknown option '", argument, "'");
 	if (!options[option].value && *equals)
 		return misuse(request, "", options[option].name, " takes no value");
+	if (options[option].value && request->option[option])
+		return misuse(request, "", options[option].name, " is given twice");
 	if (!options[option].value)
 		request->option[option] = "";
 	else

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* How a function has run, in words that say how to make it faster. */
-#include "query.h"
+#include "explain.h"
 
 struct meaning {
 	const char *name, *words;
@@ -228,4 +228,18 @@ int print_explanation(struct kshape_store *store, uint32_t function, const struc
 	}
 	kshape_buffer_free(&report);
 	return error;
+}
+
+/* Return: Words for free(), or NULL. */
+char *fault_text(const struct kshape_fault *fault, const struct kshape_code *code)
+{
+	char *text = NULL;
+	size_t size;
+	FILE *out = open_memstream(&text, &size);
+
+	if (out) {
+		kshape_fault_print(fault, code, out);
+		fclose(out);
+	}
+	return text;
 }

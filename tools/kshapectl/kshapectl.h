@@ -118,6 +118,7 @@ enum status suggest_argument(struct request *request, char **words);
 /* stores.c */
 int try_open_store(struct request *request, uint32_t flags);
 enum status open_store(struct request *request, uint32_t flags);
+enum status open_store_widely(struct request *request);
 enum status open_store_if_there(struct request *request);
 enum status run_list(struct request *request);
 enum status run_stat(struct request *request);
@@ -128,15 +129,18 @@ const char *parse_digits(const char *text, int base, uint64_t *number);
 enum status run_create(struct request *request);
 enum status run_configure(struct request *request);
 
-/* data.c */
+/* input.c */
 enum status parse_path(struct request *request);
 enum status parse_json_argument(const char *text, const char *origin,
 				struct kshape_buffer *document);
+enum status parse_json_operand(struct request *request);
 const char *file_operand_name(const struct request *request);
 int open_file_operand(const struct request *request);
 enum status read_file_operand(const struct request *request, struct kshape_buffer *text,
 			      const char **name);
-enum status open_store_widely(struct request *request);
+enum status parse_json_file(struct request *request);
+
+/* data.c */
 enum status run_load(struct request *request);
 enum status run_get(struct request *request);
 enum status run_set(struct request *request);
@@ -166,13 +170,14 @@ enum status run_restore(struct request *request);
 /* query.c */
 enum status run_query(struct request *request);
 
-/* run.c */
+/* script/run.c */
 enum status run_script(struct request *request);
 
 /* output.c */
 void survive_output_failure(void);
 bool was_interrupted(void);
 enum status report_write_error(int error);
+unsigned int output_flags(void);
 int print_json(struct request *request, unsigned int flags);
 enum status report_json_error(const struct request *request, int error);
 enum status output_data(struct request *request);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* kshapectl: the command table. */
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "kshapectl.h"
 
 #define QUOTE(tokens) #tokens
@@ -205,10 +208,19 @@ static enum status suggest(char **words)
 	return STATUS_OK;
 }
 
+/* Or a store would open as one of them.  With these modes, using them still fails. */
+static void occupy_closed_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv)
 {
 	const struct command *command;
 
+	occupy_closed_streams();
 	/* A message is put together in pieces, but must not be mixed with another process's. */
 	setvbuf(stderr, NULL, _IOLBF, 0);
 

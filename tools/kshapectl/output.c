@@ -47,12 +47,16 @@ enum status report_write_error(int error)
 		      interruption ? strsignal(interruption) : strerror(-error));
 }
 
+unsigned int output_flags(void)
+{
+	return isatty(STDOUT_FILENO) ? KSHAPE_JSON_TERMINAL : 0;
+}
+
 int print_json(struct request *request, unsigned int flags)
 {
-	unsigned int style = isatty(STDOUT_FILENO) ? KSHAPE_JSON_TERMINAL : 0;
-
 	/* The way to a number that JSON lacks continues the user's own path. */
-	return kshape_json_print(&request->document, flags | style, stdout, &request->path);
+	return kshape_json_print(&request->document, flags | output_flags(), stdout,
+				 &request->path);
 }
 
 /* Report what print_json() returned, if that is an error. */

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The 'query' command. */
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "query.h"
+#include "explain.h"
 
 /* The two functions, in the order of a fault's places. */
 #define ROLES 2
@@ -16,20 +15,6 @@ struct job {
 	uint32_t function[ROLES];
 	struct kshape_query query;
 };
-
-/* Return: Words for free(), or NULL. */
-char *fault_text(const struct kshape_fault *fault, const struct kshape_code *code)
-{
-	char *text = NULL;
-	size_t size;
-	FILE *out = open_memstream(&text, &size);
-
-	if (out) {
-		kshape_fault_print(fault, code, out);
-		fclose(out);
-	}
-	return text;
-}
 
 static enum status report_query_error(const struct job *job, const struct kshape_fault *fault,
 				      int error)
@@ -65,11 +50,6 @@ static enum status print_result(const struct job *job, const struct kshape_buffe
 	return report("%s: result %llu: %s", job->request->operand[OPERAND_STORE],
 		      (unsigned long long)number,
 		      error == -ERANGE ? "JSON has no NaN or Infinity" : kshape_strerror(error));
-}
-
-static unsigned int output_flags(void)
-{
-	return isatty(STDOUT_FILENO) ? KSHAPE_JSON_TERMINAL : 0;
 }
 
 static enum status print_rows(struct job *job)

@@ -4,15 +4,20 @@
 
 #include "kshapectl.h"
 
+static enum status refuse_terminal(void)
+{
+	return report("a save file is not for a terminal; name a FILE, or redirect");
+}
+
 enum status run_save(struct request *request)
 {
 	const char *path = request->operand[OPERAND_FILE];
-	/* If /dev/stdout leads to a file, that is to be written where it stands, not replaced. */
+	/* Standard output may be a socket, which /dev/stdout cannot open again. */
 	bool is_stdout = !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
 	int error;
 
 	if (is_stdout && isatty(STDOUT_FILENO))
-		return report("a save file is not for a terminal; name a FILE, or redirect");
+		return refuse_terminal();
 	error = try_open_store(request, KSHAPE_OPEN_WRITE);
 	if (error == -EACCES)
 		return report("%s: saving pauses a store's writers, so it needs write permission",
@@ -26,6 +31,8 @@ enum status run_save(struct request *request)
 	progress_stop();
 	if (!error || error == -ESTALE || error == -ENOMEM)
 		return report_store_error(request, error);
+	if (error == -ENOTTY)
+		return refuse_terminal();
 	return is_stdout ? report_write_error(error) : report("%s: %s", path, strerror(-error));
 }
 

@@ -12,6 +12,14 @@ enum status open_store(struct request *request, uint32_t flags)
 	return report_store_error(request, try_open_store(request, flags));
 }
 
+/* Only a writer may see bucket chains; a reader gets the rest. */
+enum status open_store_widely(struct request *request)
+{
+	int error = try_open_store(request, KSHAPE_OPEN_WRITE);
+
+	return error == -EACCES ? open_store(request, 0) : report_store_error(request, error);
+}
+
 /* For a command that can make the store.  Opening first spares a refusal the wait for input. */
 enum status open_store_if_there(struct request *request)
 {

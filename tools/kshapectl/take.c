@@ -110,8 +110,10 @@ static enum status deliver_entry(struct request *request, const struct taken *ta
 		return report("the entry was put back; 'pop --discard' drops one");
 	report("the entry cannot be put back, so it follows: %s",
 	       error == -ECANCELED ? "its key has a new value" : kshape_strerror(error));
-	kshape_json_print(&request->document, KSHAPE_JSON_LINES | KSHAPE_JSON_TERMINAL, stderr,
-			  NULL);
+	if (kshape_json_print(&request->document,
+			      KSHAPE_JSON_LINES | KSHAPE_JSON_TERMINAL | KSHAPE_JSON_NONFINITE,
+			      stderr, NULL))
+		report("the entry cannot be printed either, and is lost");
 	return STATUS_ERROR;
 }
 

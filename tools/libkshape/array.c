@@ -19,11 +19,7 @@ static int ask(struct kshape_store *store, struct kshape_place *place, struct ks
 static int make(struct kshape_store *store, struct kshape_place *place,
 		struct kshape_array_op *call, uint32_t *handle)
 {
-	int error = run(store, place, call);
-
-	if (!error && handle)
-		*handle = (uint32_t)call->op.result.bits;
-	return error;
+	return obtain_by(store, place, KSHAPE_IOC_ARRAY_OP, &call->op, handle);
 }
 
 int kshape_array_new(struct kshape_store *store, uint64_t length, uint32_t *handle)

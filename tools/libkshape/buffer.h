@@ -5,6 +5,8 @@
 
 #include "libkshape-data.h"
 
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
 bool kshape_buffer_grow(struct kshape_buffer *buffer, size_t room);
 
 /* Make room for @room more bytes at buffer_tail(), or record the error. */

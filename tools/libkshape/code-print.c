@@ -79,21 +79,6 @@ int kshape_code_print(const struct kshape_code *code, FILE *out)
 	return error;
 }
 
-const char *kshape_type_noun(uint32_t type)
-{
-	static const char *const nouns[] = {
-		[KSHAPE_ABSENT] = "nothing",	[KSHAPE_UNDEFINED] = "undefined",
-		[KSHAPE_NULL] = "null",		[KSHAPE_BOOLEAN] = "a boolean",
-		[KSHAPE_INT] = "a number",	[KSHAPE_UINT] = "a number",
-		[KSHAPE_DOUBLE] = "a number",	[KSHAPE_STRING] = "a string",
-		[KSHAPE_MAP] = "a Map",		[KSHAPE_SET] = "a Set",
-		[KSHAPE_ARRAY] = "an array",	[KSHAPE_OBJECT] = "an object",
-		[KSHAPE_WEAKMAP] = "a WeakMap",	[KSHAPE_WEAKSET] = "a WeakSet",
-	};
-
-	return type < COUNT(nouns) ? nouns[type] : "an unknown type";
-}
-
 /* Arithmetic takes some numbers and not others, so there they are told apart. */
 static const char *noun(uint8_t type)
 {

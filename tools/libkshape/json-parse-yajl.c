@@ -196,7 +196,7 @@ const char *kshape_json_explain(const struct json_parser *parser)
 	unsigned char *message = yajl_get_error(parser->yajl, 0, NULL, 0);
 	const char *reason = NULL;
 
-	for (size_t i = 0; message && !reason && i < sizeof(complaints) / sizeof(*complaints); i++)
+	for (size_t i = 0; message && !reason && i < COUNT(complaints); i++)
 		if (strstr((char *)message, complaints[i].clue))
 			reason = complaints[i].reason;
 	yajl_free_error(parser->yajl, message);

@@ -227,7 +227,8 @@ int kshape_json_print(const struct kshape_buffer *document, unsigned int flags, 
 	struct kshape_reader reader = kshape_reader(document), first = reader;
 	struct kshape_buffer paired = {};
 	struct kshape_datum outermost;
-	int error = document->error ?: kshape_json_survey(reader, &paired, where);
+	bool finite = !(flags & KSHAPE_JSON_NONFINITE);
+	int error = document->error ?: kshape_json_survey(reader, finite, &paired, where);
 
 	if (!error && (flags & KSHAPE_JSON_LINES)) {
 		flags &= ~KSHAPE_JSON_INDENT;

@@ -60,7 +60,7 @@ static int mark_paired(struct kshape_buffer *paired, size_t ordinal)
  * Give @paired a byte for each container with keys, up to the last for which it is
  * true: whether it must be [key, value]s.
  */
-int kshape_json_survey(struct kshape_reader reader, struct kshape_buffer *paired,
+int kshape_json_survey(struct kshape_reader reader, bool finite, struct kshape_buffer *paired,
 		       struct kshape_buffer *where)
 {
 	struct survey_level levels[1 + KSHAPE_DEPTH_MAX], *level = levels;
@@ -89,7 +89,7 @@ int kshape_json_survey(struct kshape_reader reader, struct kshape_buffer *paired
 				return -ELOOP;
 			*++level = (struct survey_level){ item.type, keyed, 0, NULL };
 			keyed += has_keys(item.type);
-		} else if (item.type == KSHAPE_DOUBLE && !isfinite(item.real)) {
+		} else if (item.type == KSHAPE_DOUBLE && !isfinite(item.real) && finite) {
 			if (where)
 				trace(levels + 1, level, reader.end, where);
 			return -ERANGE;

@@ -10,7 +10,7 @@ static inline bool has_keys(uint32_t type)
 	return type == KSHAPE_MAP || type == KSHAPE_OBJECT;
 }
 
-int kshape_json_survey(struct kshape_reader reader, struct kshape_buffer *paired,
+int kshape_json_survey(struct kshape_reader reader, bool finite, struct kshape_buffer *paired,
 		       struct kshape_buffer *where);
 
 #endif /* LIBKSHAPE_JSON_SURVEY_H */

@@ -102,10 +102,10 @@ static const char *decode_braced(const char **next, uint32_t *character)
 {
 	const char *digit = *next + strlen("\\u{");
 
-	for (*character = 0; is_digit(digit, 16) && *character <= 0x10ffff; digit++)
+	for (*character = 0; is_digit(digit, 16) && *character <= CHARACTER_MAX; digit++)
 		*character = *character * 16 + kshape_hex_decode(digit, digit + 1, 1);
-	if (*digit != '}' || digit[-1] == '{' || *character > 0x10ffff ||
-	    (*character >= 0xd800 && *character <= 0xdfff))
+	if (*digit != '}' || digit[-1] == '{' || *character > CHARACTER_MAX ||
+	    is_surrogate(*character))
 		return "invalid escape; \\u{...} takes the number of a whole character";
 	*next = digit + 1;
 	return NULL;

@@ -237,12 +237,6 @@ int kshape_stream_next(struct kshape_stream *stream, struct kshape_buffer *docum
 void kshape_stream_close(struct kshape_stream *stream);
 
 /**
- * kshape_type_noun() - name a type in a sentence: "a number", "an array", "null" and so on
- * @type: a type of value
- */
-const char *kshape_type_noun(uint32_t type);
-
-/**
  * kshape_fault_print() - name a fault's row, construct and types, safe for a terminal
  * @fault: the fault
  * @code: that of the function which @fault->place names; unused for min and max

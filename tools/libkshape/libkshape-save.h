@@ -36,11 +36,12 @@ struct kshape_saved {
  * kshape_save() - save a store in a file, which is replaced whole or not at all
  * @store: the store, open for writing since its writers pause while the image is taken
  * @path: the file, which only its owner may then read.  A symbolic link is followed; a
- *	  pipe or a device is written to
+ *	  pipe or a device is written to, and a name such as /dev/fd/3 is appended to
  *
  * The calling thread's signals are held back while a temporary file exists.
  *
  * Return: An error of the store, such as -ESTALE, or one of the file, for strerror().
+ * -ENOTTY means that @path is a terminal.
  */
 int kshape_save(struct kshape_store *store, const char *path);
 

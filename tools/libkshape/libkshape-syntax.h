@@ -158,6 +158,9 @@ static inline struct kshape_datum kshape_number(long double value)
 {
 	struct kshape_datum inexact = kshape_double((double)value);
 
+	/* The sign of a NaN is the processor's whim. */
+	if (__builtin_isnan(value))
+		return kshape_double(__builtin_nan(""));
 	if (value >= -0x1p63L && value < 0 && value == (int64_t)value)
 		return kshape_int((int64_t)value);
 	if (!(inexact.bits >> 63) && value < 0x1p64L && value == (uint64_t)value)

@@ -11,7 +11,7 @@
  * struct kshape_text_error - why text was refused
  * @line: where, from 1
  * @column: where in that line, in characters from 1
- * @reason: a phrase that quotes nothing from the text
+ * @reason: a phrase.  For JavaScript, it may quote a name or a symbol
  */
 struct kshape_text_error {
 	size_t line;
@@ -33,6 +33,8 @@ int kshape_path_parse(const char *text, struct kshape_buffer *path,
  * @path: the keys
  * @count: how many to write, at most
  * @out: where to
+ *
+ * A key of NaN, Infinity or undefined is written by name, which the parser refuses.
  */
 int kshape_path_print(const struct kshape_buffer *path, size_t count, FILE *out);
 
@@ -40,6 +42,7 @@ int kshape_path_print(const struct kshape_buffer *path, size_t count, FILE *out)
 #define KSHAPE_JSON_MAP		(1U << 1)	/* in: the outermost object becomes a Map */
 #define KSHAPE_JSON_INDENT	(1U << 2)	/* out: a member a line */
 #define KSHAPE_JSON_TERMINAL	(1U << 3)	/* out: escape all that a terminal may obey */
+#define KSHAPE_JSON_NONFINITE	(1U << 4)	/* out: name NaN and Infinity, which JSON lacks */
 
 /**
  * kshape_json_parse() - turn JSON into a wire document
@@ -63,7 +66,8 @@ int kshape_json_parse(const char *text, size_t size, unsigned int flags,
  * @out: where to.  Nothing is written unless the whole document has a JSON form
  * @where: after -ERANGE, the path to the number is appended here, unless NULL
  *
- * Return: -ERANGE for NaN or an infinity; -ENOTDIR for the lines of a scalar.
+ * Return: -ERANGE for NaN or an infinity, unless the flags allow them; -ENOTDIR for the
+ * lines of a scalar.
  */
 int kshape_json_print(const struct kshape_buffer *document, unsigned int flags, FILE *out,
 		      struct kshape_buffer *where);
@@ -88,6 +92,12 @@ int kshape_text_print(const char *text, size_t size, FILE *out);
  * @type: a type of value
  */
 const char *kshape_type_name(uint32_t type);
+
+/**
+ * kshape_type_noun() - name a type in a sentence: "a number", "an array", "null" and so on
+ * @type: a type of value
+ */
+const char *kshape_type_noun(uint32_t type);
 
 /**
  * kshape_strerror() - name the limit behind an error, or say what to do about it

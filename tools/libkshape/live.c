@@ -77,11 +77,8 @@ int kshape_cache_new(struct kshape_store *store, uint32_t max_entries, uint64_t 
 {
 	struct kshape_array_op *call = ARRAY_OP(NEW_CACHE, .start = saturated(ttl_ns),
 						.end = max_entries);
-	int error = device_call(store->fd, KSHAPE_IOC_ARRAY_OP, call);
 
-	if (!error)
-		*handle = (uint32_t)call->op.result.bits;
-	return error;
+	return obtain_by(store, KSHAPE_AT(NULL), KSHAPE_IOC_ARRAY_OP, &call->op, handle);
 }
 
 int kshape_arm(struct kshape_store *store)

@@ -5,7 +5,7 @@
 
 #include "libkshape-data.h"
 
-/* Room that the formatters need.  They return the end of the text, and write no NUL. */
+/* Room that the formatters need.  They return the end of the text, where there may be no NUL. */
 #define NUMBER_TEXT_MAX	48
 
 char *kshape_uint_format(char *out, uint64_t value);

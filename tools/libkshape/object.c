@@ -5,17 +5,6 @@
 #define PREPARED_OP(operation, number, ...) \
 	OP(operation, .flags = KSHAPE_F_PREPARED, .path = (number), __VA_ARGS__)
 
-/* Run an operation whose result is a handle, or the number of a path. */
-static int obtain(struct kshape_store *store, struct kshape_place *place, struct kshape_op *op,
-		  uint32_t *number)
-{
-	int error = kshape_op_at(store, place, op);
-
-	if (!error)
-		*number = (uint32_t)op->result.bits;
-	return error;
-}
-
 int kshape_new_from(struct kshape_store *store, const struct kshape_buffer *document,
 		    uint32_t *handle)
 {

@@ -14,8 +14,6 @@ int kshape_op(struct kshape_store *store, struct kshape_op *op)
 	return run(store, op);
 }
 
-static const struct kshape_datum absent;
-
 static inline int change(struct kshape_store *store, uint16_t code, uint32_t handle,
 			 struct kshape_datum key, struct kshape_datum value)
 {
@@ -31,7 +29,7 @@ int kshape_get(struct kshape_store *store, uint32_t handle, struct kshape_datum 
 	struct kshape_op op;
 	int error;
 
-	prepare_op(&op, KSHAPE_OP_GET, handle, key, absent);
+	prepare_op(&op, KSHAPE_OP_GET, handle, key, kshape_absent());
 	op.buffer = (uintptr_t)buffer;
 	op.buffer_size = kshape_size32(size);
 	error = run(store, &op);
@@ -47,42 +45,32 @@ int kshape_set(struct kshape_store *store, uint32_t handle, struct kshape_datum 
 
 int kshape_delete(struct kshape_store *store, uint32_t handle, struct kshape_datum key)
 {
-	return change(store, KSHAPE_OP_DELETE, handle, key, absent);
+	return change(store, KSHAPE_OP_DELETE, handle, key, kshape_absent());
 }
 
 int kshape_push(struct kshape_store *store, uint32_t handle, struct kshape_datum value)
 {
-	return change(store, KSHAPE_OP_PUSH, handle, absent, value);
+	return change(store, KSHAPE_OP_PUSH, handle, kshape_absent(), value);
 }
 
 int kshape_clear(struct kshape_store *store, uint32_t handle)
 {
-	return change(store, KSHAPE_OP_CLEAR, handle, absent, absent);
+	return change(store, KSHAPE_OP_CLEAR, handle, kshape_absent(), kshape_absent());
 }
 
 int kshape_close_handle(struct kshape_store *store, uint32_t handle)
 {
-	return change(store, KSHAPE_OP_CLOSE, handle, absent, absent);
+	return change(store, KSHAPE_OP_CLOSE, handle, kshape_absent(), kshape_absent());
 }
 
 int kshape_new(struct kshape_store *store, uint32_t type, uint32_t *handle)
 {
-	struct kshape_op op = { .code = KSHAPE_OP_NEW, .value.type = type };
-	int error = run(store, &op);
-
-	if (!error)
-		*handle = (uint32_t)op.result.bits;
-	return error;
-}
-
-static int run_at(struct kshape_store *store, struct kshape_place *place, struct kshape_op *op)
-{
-	return device_call_at(store, place, KSHAPE_IOC_OP, op);
+	return obtain(store, KSHAPE_AT(NULL), OP(NEW, .value.type = type), handle);
 }
 
 int kshape_op_at(struct kshape_store *store, struct kshape_place *place, struct kshape_op *op)
 {
-	return run_at(store, place, op);
+	return device_call_at(store, place, KSHAPE_IOC_OP, op);
 }
 
 int kshape_open_handle(struct kshape_store *store, uint32_t from,
@@ -90,7 +78,7 @@ int kshape_open_handle(struct kshape_store *store, uint32_t from,
 {
 	struct kshape_op op = { .code = KSHAPE_OP_GET, .flags = KSHAPE_F_HANDLES };
 	struct kshape_place place = { .handle = from, .path = path };
-	int error = run_at(store, &place, &op);
+	int error = kshape_op_at(store, &place, &op);
 
 	/* Only a long string needs a buffer. */
 	if (error == -ENOBUFS || (!error && !kshape_is_container(op.result.type)))
@@ -108,7 +96,7 @@ int kshape_get_at(struct kshape_store *store, struct kshape_place *place,
 		.buffer = (uintptr_t)buffer,
 		.buffer_size = kshape_size32(size),
 	};
-	int error = run_at(store, place, &op);
+	int error = kshape_op_at(store, place, &op);
 
 	*value = op.result;
 	return error;
@@ -117,30 +105,29 @@ int kshape_get_at(struct kshape_store *store, struct kshape_place *place,
 int kshape_set_at(struct kshape_store *store, struct kshape_place *place,
 		  struct kshape_datum value)
 {
-	return run_at(store, place, &(struct kshape_op){ .code = KSHAPE_OP_SET, .value = value });
+	return kshape_op_at(store, place, OP(SET, .value = value));
 }
 
 int kshape_delete_at(struct kshape_store *store, struct kshape_place *place)
 {
-	return run_at(store, place, &(struct kshape_op){ .code = KSHAPE_OP_DELETE });
+	return kshape_op_at(store, place, OP(DELETE));
 }
 
 int kshape_push_at(struct kshape_store *store, struct kshape_place *place,
 		   struct kshape_datum value)
 {
-	return run_at(store, place, &(struct kshape_op){ .code = KSHAPE_OP_PUSH, .value = value });
+	return kshape_op_at(store, place, OP(PUSH, .value = value));
 }
 
 int kshape_clear_at(struct kshape_store *store, struct kshape_place *place)
 {
-	return run_at(store, place, &(struct kshape_op){ .code = KSHAPE_OP_CLEAR });
+	return kshape_op_at(store, place, OP(CLEAR));
 }
 
-static int open_document(struct kshape_store *store, struct kshape_place *place, uint16_t code)
+static int open_document(struct kshape_store *store, struct kshape_place *place,
+			 struct kshape_op *op)
 {
-	struct kshape_op op = { .code = code };
-
-	return run_at(store, place, &op) ?: (int)op.result.bits;
+	return kshape_op_at(store, place, op) ?: (int)op->result.bits;
 }
 
 /* Takes over @fd, which may be an error. */
@@ -166,7 +153,7 @@ int kshape_read_document(int fd, struct kshape_buffer *document, struct kshape_b
 
 int kshape_dump_fd(struct kshape_store *store, struct kshape_place *place)
 {
-	return open_document(store, place, KSHAPE_OP_DUMP);
+	return open_document(store, place, OP(DUMP));
 }
 
 int kshape_dump(struct kshape_store *store, struct kshape_place *place,
@@ -178,14 +165,13 @@ int kshape_dump(struct kshape_store *store, struct kshape_place *place,
 int kshape_inspect(struct kshape_store *store, struct kshape_place *place,
 		   struct kshape_buffer *document)
 {
-	return kshape_read_document(open_document(store, place, KSHAPE_OP_INSPECT), document, NULL);
+	return kshape_read_document(open_document(store, place, OP(INSPECT)), document, NULL);
 }
 
 int kshape_inspect_detail(struct kshape_store *store, struct kshape_place *place,
 			  struct kshape_buffer *document)
 {
-	struct kshape_op *op = OP(INSPECT, .flags = KSHAPE_F_DETAIL);
-	int fd = run_at(store, place, op) ?: (int)op->result.bits;
+	int fd = open_document(store, place, OP(INSPECT, .flags = KSHAPE_F_DETAIL));
 
 	return kshape_read_document(fd, document, NULL);
 }

@@ -12,8 +12,6 @@
 #include "buffer.h"
 #include "libkshape-syntax.h"
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
-
 #define NOT_A_FUNCTION "expected a function, such as u => u.age > 30"
 
 /* @blocks holds a pointer to each piece of memory that the tree owns. */

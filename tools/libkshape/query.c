@@ -11,12 +11,9 @@
 int kshape_function_load(struct kshape_store *store, const struct kshape_buffer *program,
 			 uint32_t *function)
 {
-	struct kshape_op op = { .code = KSHAPE_OP_FUNCTION, .value = kshape_document(program) };
-	int error = program->error ?: kshape_op(store, &op);
+	struct kshape_op *op = OP(FUNCTION, .value = kshape_document(program));
 
-	if (!error)
-		*function = (uint32_t)op.result.bits;
-	return error;
+	return program->error ?: obtain(store, KSHAPE_AT(NULL), op, function);
 }
 
 int kshape_function_forget(struct kshape_store *store, uint32_t function)

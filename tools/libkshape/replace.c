@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/openat2.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "replace.h"
@@ -77,12 +79,26 @@ static int write_beside(const char *path, const struct contents *contents)
 	return error;
 }
 
-/* A rename would replace the pipe or the device itself. */
-static int write_into(const char *path, const struct contents *contents)
+/* A rename would replace the pipe or the device itself.  A terminal would obey the bytes. */
+static int write_into(const char *path, int flags, const struct contents *contents)
 {
-	int fd = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+	int fd = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC | flags);
 
-	return fd < 0 ? -errno : close_after(fd, contents->fill(fd, contents->context));
+	if (fd < 0)
+		return -errno;
+	return close_after(fd, isatty(fd) ? -ENOTTY : contents->fill(fd, contents->context));
+}
+
+/* Whether @path, which exists, stands for an open file, as /dev/stderr and /dev/fd/3 do. */
+static bool names_descriptor(const char *path)
+{
+	struct open_how how = { .flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_MAGICLINKS };
+	int fd = (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof(how));
+
+	if (fd < 0)
+		return errno == ELOOP;
+	close(fd);
+	return false;
 }
 
 static int write_behind_link(const char *path, const struct stat *target,
@@ -113,7 +129,9 @@ int kshape_replace_file(const char *path, int (*fill)(int fd, const void *contex
 	if (is_link && stat(path, &old))
 		return -errno;
 	if (!S_ISREG(old.st_mode))
-		return write_into(path, &contents);
+		return write_into(path, 0, &contents);
+	if (is_link && names_descriptor(path))
+		return write_into(path, O_APPEND, &contents);
 	contents.mode &= old.st_mode;
 	return is_link ? write_behind_link(path, &old, &contents) : write_beside(path, &contents);
 }

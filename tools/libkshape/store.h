@@ -65,6 +65,23 @@ static inline int device_call_at(struct kshape_store *store, struct kshape_place
 	return error;
 }
 
+/* Run an operation whose result is a handle, or the number of a path or a function. */
+static inline int obtain_by(struct kshape_store *store, struct kshape_place *place,
+			    unsigned long command, struct kshape_op *op, uint32_t *number)
+{
+	int error = device_call_at(store, place, command, op);
+
+	if (!error && number)
+		*number = (uint32_t)op->result.bits;
+	return error;
+}
+
+static inline int obtain(struct kshape_store *store, struct kshape_place *place,
+			 struct kshape_op *op, uint32_t *number)
+{
+	return obtain_by(store, place, KSHAPE_IOC_OP, op, number);
+}
+
 int kshape_read_document(int fd, struct kshape_buffer *document, struct kshape_buffer *cycle);
 int kshape_trace_cycle(struct kshape_reader reader, struct kshape_buffer *path);
 

@@ -4,9 +4,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "buffer.h"
 #include "libkshape.h"
-
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The messages spell out these limits. */
 static_assert(KSHAPE_NAME_MAX == 63 && KSHAPE_DEPTH_MAX == 1000, "update the messages");
@@ -127,4 +126,19 @@ const char *kshape_type_name(uint32_t type)
 	};
 
 	return type < COUNT(names) ? names[type] : "unknown";
+}
+
+const char *kshape_type_noun(uint32_t type)
+{
+	static const char *const nouns[] = {
+		[KSHAPE_ABSENT] = "nothing",	[KSHAPE_UNDEFINED] = "undefined",
+		[KSHAPE_NULL] = "null",		[KSHAPE_BOOLEAN] = "a boolean",
+		[KSHAPE_INT] = "a number",	[KSHAPE_UINT] = "a number",
+		[KSHAPE_DOUBLE] = "a number",	[KSHAPE_STRING] = "a string",
+		[KSHAPE_MAP] = "a Map",		[KSHAPE_SET] = "a Set",
+		[KSHAPE_ARRAY] = "an array",	[KSHAPE_OBJECT] = "an object",
+		[KSHAPE_WEAKMAP] = "a WeakMap",	[KSHAPE_WEAKSET] = "a WeakSet",
+	};
+
+	return type < COUNT(nouns) ? nouns[type] : "an unknown type";
 }

@@ -90,3 +90,10 @@ fails "a device is written to, not replaced" 2 "/dev/full: No space left on devi
 fails "a missing directory" 2 "$files/none/x: No such file or directory" \
 	kshapectl save counts "$files/none/x"
 check_match "a terminal is spared" "not for a terminal" on_terminal 'kshapectl save counts -; true'
+check_match "by any name" "not for a terminal" on_terminal 'kshapectl save counts /dev/tty; true'
+for name in /dev/stdout /dev/fd/1 /dev/stderr /proc/self/fd/3; do
+	echo earlier >"$scratch/log"
+	kshapectl save counts $name >>"$scratch/log" 2>&1 3>&1
+	check_output "a save to $name keeps what the file held" $'earlier\n\x89kshape' \
+		head -n 2 "$scratch/log"
+done

@@ -11,7 +11,7 @@ root.jobs = [{id: 1}, "second", "$long", {bad: NaN}, 5]
 root.map = new Map([["a key that is long", "and a long value"], [[1], {b: 2}], ["c", 3]])
 root.set = new Set([7, 8])
 root.object = {a: 1}
-root.closed = Object.preventExtensions({a: 1})
+root.closed = Object.preventExtensions({a: 1, b: [NaN, -Infinity]})
 root.odd = new Map([["x", NaN]])
 root.big = ["$long"]
 END
@@ -39,6 +39,8 @@ fails "pop of a Map to a full disk" 2 "cannot write the output: No space left on
 holds "puts the entry back at the end" '[["c",3],[[1],{"b":2}]]' work .map
 check_error "what cannot go back goes to standard error" 2 $'so it follows: .*\n\\["a",1\\]$' \
 	to_full_disk kshapectl pop work .closed
+check_error "even with NaN in it" 2 $'so it follows: .*\n\\["b",\\[NaN,-Infinity\\]\\]$' \
+	kshapectl pop work .closed
 
 check_output "drain prints all" $'["c",3]\n[[1],{"b":2}]' kshapectl drain work .map --lines
 check_output "and leaves nothing" '{}' kshapectl drain work .map

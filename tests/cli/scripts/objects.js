@@ -53,6 +53,10 @@ console.log(JSON.stringify({ a: [1, {}], b: [] }, null, 1), JSON.stringify([1], 
 //> } [
 //> --1
 //> ]
+console.log(JSON.stringify([1], null, "€€€€€€€€€€€€"))
+//> [
+//> €€€€€€€€€€1
+//> ]
 console.log(JSON.parse('{"a": [1.0, null]}'), JSON.parse("1.0") === 1, JSON.parse('"longer than a datum"'))
 //> { a: [ 1, null ] } true longer than a datum
 JSON.parse("{")

@@ -20,6 +20,8 @@ console.log(1 + 2 * 3 - 4 / 8, 2 ** 3 ** 2, (-2) ** 31, 2 ** -1, -7 % 3, -4 % 2,
 //> 6.5 512 -2147483648 0.5 -1 -0 0.30000000000000004 Infinity
 console.log(0 * -1, - -1, -a, 0 / 0, Object.is(0 / 0, NaN), Object.is(0, -0), "k" + 1 + null)
 //> -0 1 -0.25 NaN true false k1null
+console.log(Object.is(-NaN, NaN), Object.is(-(0 / 0), NaN))
+//> true true
 console.log(1 < 2, "b" >= "a", "a" < "ab", 1 <= NaN, 1 < undefined, 0 === -0, NaN !== NaN, 1 === "1")
 //> true true true false false true true false
 console.log(0 || "x", 1 && 0, null ?? 3, 0 ?? 3, !"", !NaN, ![], b == null, undefined != null, a?.5:1)

@@ -73,7 +73,7 @@ static struct value array_from(const struct call *call)
 	       map_array(call->script, array, argument(call, 1));
 }
 
-static bool is_plain_array(struct script *script, struct value value)
+bool is_plain_array(struct script *script, struct value value)
 {
 	return is(value, KSHAPE_ARRAY) && kind_of(script, value) < KSHAPE_INT8;
 }

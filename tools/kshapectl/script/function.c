@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* A script's functions, which run in the kernel, and the methods of arrays that are queries. */
-#include <stdlib.h>
 
 #include "script.h"
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* JSON by JavaScript's rules, which unlike those of 'get' drop what JSON has no form for. */
 #include <math.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "script.h"
@@ -43,7 +42,7 @@ static void write_value(const struct writer *writer, struct value value, unsigne
 static void write_container(const struct writer *writer, struct value container, unsigned int depth)
 {
 	struct script *script = writer->script;
-	bool is_array = is(container, KSHAPE_ARRAY) && kind_of(script, container) < KSHAPE_INT8;
+	bool is_array = is_plain_array(script, container);
 	struct iterator iterator = { .source = container, .part = PART_VALUES };
 	size_t mark = script->temporaries.size, count = 0;
 	struct value name, value;
@@ -93,6 +92,15 @@ struct value stringify(struct script *script, struct value value, const char *ga
 	return text_value(script, writer.text);
 }
 
+static int gap_size(const struct kshape_datum *space)
+{
+	const char *start = kshape_as_bytes(space), *end = start + space->len, *next = start;
+
+	for (int i = 0; i < GAP_MAX && next < end; i++)
+		next += character_size(next, end);
+	return (int)(next - start);
+}
+
 static struct value json_stringify(const struct call *call)
 {
 	struct script *script = call->script;
@@ -102,7 +110,7 @@ static struct value json_stringify(const struct call *call)
 	if (argument(call, 1).datum.type > KSHAPE_STRING)
 		throw(script, "TypeError: a replacer is not supported");
 	if (space.type == KSHAPE_STRING)
-		gap = format(script, "%.*s", MIN(space.len, GAP_MAX), kshape_as_bytes(&space));
+		gap = format(script, "%.*s", gap_size(&space), kshape_as_bytes(&space));
 	else if (kshape_is_number(space.type) && integer_argument(call, 2, 0) > 0)
 		gap = format(script, "%*s", (int)MIN(integer_argument(call, 2, 0), GAP_MAX), "");
 	return stringify(script, argument(call, 0), gap);

@@ -85,7 +85,7 @@ static struct value object_own_names(const struct call *call)
 {
 	struct value names = list_properties(call, KSHAPE_CURSOR_ALL);
 
-	if (is(subject(call), KSHAPE_ARRAY) && kind_of(call->script, subject(call)) < KSHAPE_INT8)
+	if (is_plain_array(call->script, subject(call)))
 		push_item(call->script, names, TEXT("length"));
 	return names;
 }

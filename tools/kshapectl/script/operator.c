@@ -115,8 +115,7 @@ static struct value arithmetic(struct script *script, enum kshape_syntax kind, s
 
 	if (is(a, KSHAPE_DOUBLE) || is(b, KSHAPE_DOUBLE) || result.type == KSHAPE_DOUBLE)
 		result = kshape_number(calculate(kind, (double)x, (double)y));
-	/* The sign of a NaN is the processor's whim. */
-	return scalar(isnan(kshape_as_double(&result)) ? kshape_double(NAN) : result);
+	return scalar(result);
 }
 
 static struct value concatenate(struct script *script, struct value a, struct value b)

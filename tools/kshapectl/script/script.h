@@ -9,7 +9,7 @@
 
 #include <setjmp.h>
 
-#include "../query.h"
+#include "../explain.h"
 
 /* The types that no store can hold. */
 #define TYPE_FUNCTION	64
@@ -202,6 +202,7 @@ extern const struct method keyed_methods[], map_methods[], set_methods[], strong
 extern const struct method iterable_methods[], iterator_methods[];
 
 /* array.c */
+bool is_plain_array(struct script *script, struct value value);
 struct value make_array(struct script *script, const struct value *items, size_t count);
 struct value make_typed(struct script *script, uint32_t kind, struct value source);
 struct value construct_array(const struct call *call);
@@ -247,7 +248,10 @@ const char *quote(struct script *script, const struct kshape_datum *string, unsi
 
 /* console.c */
 void print_line(struct script *script, struct kshape_buffer *text, FILE *out);
-extern const struct method console_statics[], natives[];
+extern const struct method console_statics[];
+
+/* natives.c */
+extern const struct method natives[];
 
 /* globals.c */
 const struct method *find_method(const struct method *methods, const struct kshape_datum *name);

@@ -5,7 +5,7 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "script/script.h"
+#include "script.h"
 
 #define KEYS_OFFERED_MAX 1000
 

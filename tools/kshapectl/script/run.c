@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "script/script.h"
+#include "script.h"
 
 /* As in JavaScript, nothing runs unless all of the text parses. */
 static enum status run_file(struct request *request, struct script *script)

@@ -1,18 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /* What 'query' and 'run' share. */
-#ifndef KSHAPECTL_QUERY_H
-#define KSHAPECTL_QUERY_H
+#ifndef KSHAPECTL_EXPLAIN_H
+#define KSHAPECTL_EXPLAIN_H
 
 #include "kshapectl.h"
 
 /* Room for any string.  Only the pages that one fills ever take memory. */
 #define STRING_ROOM KSHAPE_STRING_MAX
 
-/* explain.c */
 int print_explanation(struct kshape_store *store, uint32_t function, const struct kshape_code *code,
 		      const char *role);
-
-/* query.c */
 char *fault_text(const struct kshape_fault *fault, const struct kshape_code *code);
 
-#endif /* KSHAPECTL_QUERY_H */
+#endif /* KSHAPECTL_EXPLAIN_H */

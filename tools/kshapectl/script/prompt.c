@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "script/script.h"
+#include "script.h"
 
 static volatile sig_atomic_t interrupted;
 
