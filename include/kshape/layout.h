@@ -151,4 +151,12 @@ static __always_inline struct kshape_elements *__kshape_elements(struct kshape_c
 	return rcu_dereference_check(head->elements, rcu_read_lock_any_held());
 }
 
+static __always_inline u64 kshape_load64(const void *bytes)
+{
+	u64 word;
+
+	__builtin_memcpy(&word, bytes, sizeof(word));
+	return word;
+}
+
 #endif /* _KSHAPE_LAYOUT_H */

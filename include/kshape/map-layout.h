@@ -62,14 +62,6 @@ static __always_inline struct kshape_value kshape_key_value(u64 payload, u32 met
 	return __kshape_key_value(payload, meta);
 }
 
-static __always_inline u64 kshape_load64(const void *bytes)
-{
-	u64 word;
-
-	__builtin_memcpy(&word, bytes, sizeof(word));
-	return word;
-}
-
 /* Both halves of a product, so that every bit of the result depends on the high bits too. */
 static __always_inline u64 kshape_fold(u64 a, u64 b)
 {

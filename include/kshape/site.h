@@ -45,7 +45,7 @@ struct kshape_site {
 	u64 ways[KSHAPE_SITE_WAYS];
 	struct kshape_site_counts __percpu *counts;
 	struct kshape_value name;		/* absent in a keyed site */
-	bool megamorphic;
+	bool megamorphic;			/* these two: no lock, a lost race is harmless */
 	u8 last_miss;
 	u32 id;
 	u64 prototype_ways[KSHAPE_SITE_WAYS];

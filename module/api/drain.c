@@ -89,7 +89,7 @@ static struct kshape_container *drain_now(struct kshape_store *store,
  * Return: A container with no limits, and for an object a Map, for kshape_drain_end(); or an
  * error pointer: -EOPNOTSUPP for a typed array or a weak collection, -EPERM if @container is not
  * extensible or has attributes, -EBUSY past %KSHAPE_DRAINS_MAX, -EINTR or -ENOMEM.  The quota
- * stops it, with -EDQUOT, only at twice its size.
+ * stops it, with -EDQUOT, only at twice its size; likewise its maker's limit, with -EUSERS.
  */
 struct kshape_container *kshape_drain(struct kshape_container *container, bool *from_before)
 {

@@ -29,7 +29,10 @@ static inline struct kshape_slot kshape_slot_at(struct kshape_container *contain
 int kshape_check_entry(const struct kshape_container *container, struct kshape_value key,
 		       struct kshape_value value);
 
-/* slot.c.  After a look that succeeds, call the matching release or keep what was seen. */
+/* slot.c.  Under rcu_read_lock().  Return: 0, or why the slot can have no value. */
+int kshape_slot_peek(struct kshape_slot *slot);
+
+/* After a look that succeeds, call the matching release or keep what was seen. */
 int kshape_slot_look(struct kshape_slot *slot);
 int kshape_slot_look_oldest(struct kshape_slot *slot);
 int kshape_slot_write(struct kshape_slot *slot, struct kshape_value value);
@@ -50,8 +53,5 @@ static inline void kshape_slot_release_oldest(struct kshape_slot *slot)
 int kshape_slot_add(struct kshape_slot *slot, struct kshape_value amount, struct kshape_value *sum);
 int kshape_slot_set_if(struct kshape_slot *slot, struct kshape_value expected,
 		       struct kshape_value value);
-
-/* Under rcu_read_lock().  Return: 0, or why the slot can have no value. */
-int kshape_slot_peek(struct kshape_slot *slot);
 
 #endif

@@ -7,6 +7,8 @@
 
 /* The most that an item takes, apart from the bytes of a string. */
 #define KSHAPE_WIRE_HEAD_MAX 9
+/* Room to encode any item but a long string's bytes. */
+#define KSHAPE_WIRE_ITEM_ROOM (KSHAPE_WIRE_HEAD_MAX + KSHAPE_INLINE_MAX)
 
 static_assert(KSHAPE_WIRE_OBJECT - KSHAPE_WIRE_MAP == KSHAPE_OBJECT - KSHAPE_MAP);
 

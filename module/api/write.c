@@ -122,7 +122,7 @@ EXPORT_SYMBOL_GPL(kshape_push);
  *
  * Context: Process context.  May sleep.
  * Return: 0, -ENOENT, -EDOM or -EPERM as for kshape_set(), -EOPNOTSUPP for a typed
- * array, or -ENOMEM if an array or object could not change its form.
+ * array, or -ENOMEM, -EUSERS or -EINTR if an array or object could not change its form.
  */
 int kshape_delete(struct kshape_container *container, struct kshape_value key)
 {
@@ -158,8 +158,8 @@ EXPORT_SYMBOL_GPL(kshape_delete_oldest);
  * The quota never stops it.
  *
  * Context: Process context.  May sleep.
- * Return: 0, -EPERM, -ENOMEM, or -EOPNOTSUPP for an object, a typed array or a weak
- * collection.
+ * Return: 0, -EPERM, -ENOMEM, -EUSERS, -EINTR, or -EOPNOTSUPP for an object, a typed
+ * array or a weak collection.
  */
 int kshape_clear(struct kshape_container *container)
 {
@@ -175,8 +175,8 @@ EXPORT_SYMBOL_GPL(kshape_clear);
  * @integrity: the level to raise it to; %KSHAPE_EXTENSIBLE only asks
  *
  * Context: Process context.  May sleep.
- * Return: The level that it now has, -EINVAL, -EDQUOT, -ENOMEM, or -EOPNOTSUPP for
- * a typed array or another container.
+ * Return: The level that it now has, -EINVAL, -EDQUOT, -EUSERS, -ENOMEM, -EINTR, or
+ * -EOPNOTSUPP for a typed array or another container.
  */
 int kshape_restrict(struct kshape_container *container, u32 integrity)
 {

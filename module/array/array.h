@@ -88,13 +88,15 @@ static inline u32 kshape_relative_index(s64 index, u32 length)
 struct kshape_container *kshape_array_around(struct kshape_store *store,
 					     struct kshape_elements *elements,
 					     enum kshape_budget budget);
-struct kshape_container *kshape_array_empty(struct kshape_store *store, enum kshape_budget budget);
 struct kshape_container *kshape_array_from_words(struct kshape_store *store, const u64 *words,
 						 u32 count);
 unsigned int kshape_array_read(struct kshape_array *array, struct kshape_cursor *cursor,
 			       struct kshape_entry *entries, unsigned int max);
 const char *kshape_kind_cause_name(enum kshape_kind_cause cause);
 struct kshape_buffer *kshape_array_buffer(struct kshape_container *array);
+
+/* derive.c */
+struct kshape_container *kshape_array_empty(struct kshape_store *store, enum kshape_budget budget);
 
 /* methods.c */
 int kshape_array_set(struct kshape_array *array, struct kshape_value key,

@@ -17,7 +17,7 @@ struct kshape_buffer *kshape_buffer_create(struct kshape_store *store, size_t si
 
 	if (IS_ERR(buffer))
 		return buffer;
-	err = kshape_charge(store, whole_pages(size), KSHAPE_WITHIN_QUOTA);
+	err = kshape_charge(store, whole_pages(size));
 	if (!err) {
 		/* Unlike vmalloc_user(), this charges the cgroup. */
 		buffer->data = __vmalloc(whole_pages(size), KSHAPE_GFP | __GFP_ZERO);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * Every change to an array is one edit: from @start, @remove indices give way to a run
- * of @holes and then @count values.  An edit is planned, and all that can fail is done,
- * before anything changes.
+ * A change to an array's elements is one edit, unless quick.h can make it in place or it is
+ * a drain: from @start, @remove indices give way to a run of @holes and then @count values.
+ * An edit is planned, and all that can fail is done, before anything changes.
  */
 #ifndef KSHAPE_ARRAY_EDIT_H
 #define KSHAPE_ARRAY_EDIT_H

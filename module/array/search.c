@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* indexOf and includes.  They take no lock, and one short read section after another. */
-#include <kshape/map-layout.h>
-
 #include "array/array.h"
 
 /* Slots that a scan of bare words covers in one section. */
@@ -185,9 +183,7 @@ static s64 find(struct kshape_container *array, struct kshape_value value, s64 s
  */
 s64 kshape_array_index_of(struct kshape_container *array, struct kshape_value value, s64 start)
 {
-	bool is_nan = value.type == KSHAPE_DOUBLE && value.bits == KSHAPE_NAN;
-
-	return find(array, value, is_nan ? S64_MAX : start, false);
+	return find(array, value, kshape_is_nan(value) ? S64_MAX : start, false);
 }
 EXPORT_SYMBOL_GPL(kshape_array_index_of);
 

@@ -23,11 +23,11 @@ struct kshape_store;
 struct kshape_collector {
 	struct rw_semaphore lock;	/* read-held to free containers; write-held to collect */
 	bool running;			/* write-held lock; read under RCU */
-	int due;			/* a stored reference has gone since the last start */
+	int due;			/* xchg: a stored reference has gone since the last start */
 	int in_doubt;			/* likewise, a brief hold */
 	u32 starts;			/* write-held lock */
-	bool stopped;
-	unsigned long rest;		/* jiffies between runs */
+	bool stopped;			/* set once, at teardown */
+	unsigned long rest;		/* write-held lock: jiffies between runs */
 	struct delayed_work work;
 };
 

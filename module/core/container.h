@@ -102,7 +102,7 @@ static inline bool kshape_has_limits(const struct kshape_limits *limits)
 	return limits->max_entries || limits->ttl_ns;
 }
 
-/* Mark a container that nothing else can yet refer to, nor it to anything older. */
+/* Mark a link that can close no cycle, because the container or its holder is new. */
 static inline struct kshape_value kshape_unshared(struct kshape_value value)
 {
 	value.len |= kshape_is_container_type(value.type);

@@ -136,9 +136,9 @@ static __always_inline int charge(struct kshape_store *store, size_t cost,
 	return charge_when_full(store, cost, budget, err);
 }
 
-int kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget budget)
+int kshape_charge(struct kshape_store *store, size_t cost)
 {
-	return charge(store, cost, budget);
+	return charge(store, cost, KSHAPE_WITHIN_QUOTA);
 }
 
 /* A charge that cannot wait makes nobody reclaim, even if the cgroup is full of clean cache. */

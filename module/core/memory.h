@@ -27,7 +27,7 @@ static inline u64 kshape_default_quota(void)
 int kshape_memory_init(void);
 void kshape_memory_exit(void);
 size_t kshape_cost(size_t size);
-int kshape_charge(struct kshape_store *store, size_t cost, enum kshape_budget budget);
+int kshape_charge(struct kshape_store *store, size_t cost);
 void *kshape_alloc_uncounted_nowait(struct kshape_store *store, size_t size, gfp_t gfp);
 void *__kshape_alloc(struct kshape_store *store, size_t size, enum kshape_budget budget, gfp_t gfp);
 void kshape_free(struct kshape_store *store, const void *block, size_t size);

@@ -17,6 +17,11 @@ static inline bool kshape_is_number(struct kshape_value value)
 	return value.type >= KSHAPE_INT && value.type <= KSHAPE_DOUBLE;
 }
 
+static inline bool kshape_is_nan(struct kshape_value value)
+{
+	return value.type == KSHAPE_DOUBLE && value.bits == KSHAPE_NAN;
+}
+
 static __always_inline struct kshape_value kshape_unsign_zero(struct kshape_value value)
 {
 	return value.type == KSHAPE_DOUBLE && value.bits == KSHAPE_SIGN ? kshape_int(0) : value;

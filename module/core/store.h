@@ -56,7 +56,7 @@ struct kshape_store {
 	struct kshape_shape *empty_shape;
 
 	struct mem_cgroup *memcg;		/* the creator's, for workers and softirq */
-	struct task_struct *restorer;		/* it has room for old and new contents */
+	struct task_struct *restorer;		/* cmpxchg: it has room for old and new contents */
 	u32 id;
 	kuid_t uid;				/* these three: root_lock */
 	kgid_t gid;

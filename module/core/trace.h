@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* Tracepoints: each change of representation, as it happens.  debug/trace.c defines them. */
+/* Tracepoints: each change of representation, as it happens. */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM kshape
 

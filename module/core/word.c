@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <linux/bitops.h>
-
 #include "core/word.h"
 
 u64 __kshape_pack_immediate(struct kshape_value value)

@@ -3,6 +3,7 @@
 #ifndef KSHAPE_CORE_WORD_H
 #define KSHAPE_CORE_WORD_H
 
+#include <linux/bitops.h>
 #include <linux/overflow.h>
 #include <linux/prefetch.h>
 

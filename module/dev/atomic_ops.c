@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The atomic operations.  What one takes out is delivered first, so a bad address loses nothing. */
-#include "api/slot.h"
 #include "dev/op.h"
-
-static struct kshape_slot slot_of(const struct kshape_request *request)
-{
-	return (struct kshape_slot){ request->client->store, request->target, request->key };
-}
 
 static int add_at_path(struct kshape_request *request, struct kshape_value amount,
 		       struct kshape_value *sum)
@@ -14,7 +8,7 @@ static int add_at_path(struct kshape_request *request, struct kshape_value amoun
 	struct kshape_slot slot;
 	int err = kshape_request_locate(request);
 
-	slot = slot_of(request);
+	slot = kshape_request_slot(request);
 	return err ?: kshape_slot_add(&slot, amount, sum);
 }
 
@@ -41,7 +35,7 @@ int kshape_op_add(struct kshape_request *request)
 static int set_if(struct kshape_request *request, struct kshape_value value)
 {
 	struct kshape_value expected = kshape_unchecked(&request->op->result);
-	struct kshape_slot slot = slot_of(request);
+	struct kshape_slot slot = kshape_request_slot(request);
 	struct kshape_inbox inbox;
 	int err;
 
@@ -59,7 +53,7 @@ int kshape_op_set_if(struct kshape_request *request)
 static int exchange(struct kshape_request *request, struct kshape_value value)
 {
 	struct kshape_outbox outbox = kshape_request_outbox(request);
-	struct kshape_slot slot = slot_of(request);
+	struct kshape_slot slot = kshape_request_slot(request);
 	struct kshape_value datum;
 	int err;
 
@@ -117,7 +111,7 @@ static int deliver_and_take(struct kshape_request *request, struct kshape_slot *
 
 int kshape_op_take_oldest(struct kshape_request *request)
 {
-	struct kshape_slot slot = slot_of(request);
+	struct kshape_slot slot = kshape_request_slot(request);
 	int err;
 
 	do {

@@ -18,7 +18,7 @@ struct kshape_client {
 	struct xarray drains;		/* by handle: those not yet delivered */
 	struct kshape_numbered prepared;	/* paths */
 	struct kshape_numbered functions;
-	u64 seen;			/* the store's version at the last read */
+	u64 seen;			/* no lock: the store's version at the last read */
 	struct mutex lock;
 	struct file *file;
 };

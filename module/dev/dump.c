@@ -12,8 +12,6 @@
 
 #define BUFFER_BYTES	(32 << 10)
 #define READ_ENTRIES	16
-/* Room for any item but a long string's bytes. */
-#define ITEM_ROOM	(KSHAPE_WIRE_HEAD_MAX + KSHAPE_INLINE_MAX)
 /* Stack that one step may need: a key and a value for each entry. */
 #define STEP_ROOM	(2 * READ_ENTRIES)
 /* Steps in one section, which among holes might never fill the buffer. */
@@ -55,15 +53,7 @@ static void push(struct dump *dump, struct kshape_value value, u32 holes)
 /* Return: Whether @value is written whole; if not, nothing is. */
 static __always_inline bool write_scalar(struct kshape_stream *stream, struct kshape_value value)
 {
-	if (kshape_is_container_type(value.type) ||
-	    stream->limit - stream->end < ITEM_ROOM + (long)value.len)
-		return false;
-	stream->end = kshape_wire_encode(stream->end, value);
-	if (value.len > KSHAPE_INLINE_MAX) {
-		memcpy(stream->end, value.bytes, value.len);
-		stream->end += value.len;
-	}
-	return true;
+	return !kshape_is_container_type(value.type) && kshape_stream_put(stream, value);
 }
 
 /* Write the next entries of the container on top, and stack those that must wait. */
@@ -213,7 +203,7 @@ static int dump_fill(struct kshape_stream *stream)
 
 	rcu_read_lock();
 	for (steps = 0; steps < STEPS_MAX && state > 0 && has_step_room(dump) &&
-	     stream->limit - stream->end >= ITEM_ROOM; steps++)
+	     stream->limit - stream->end >= KSHAPE_WIRE_ITEM_ROOM; steps++)
 		state = dump->count ? step(dump) ?: 1 : next_result(dump);
 	pin(dump);
 	if (dump->scan)

@@ -49,7 +49,7 @@ void kshape_image_put(struct kshape_image *image, struct kshape_value value)
 {
 	size_t left = kshape_is_long_string(value) ? value.len : 0;
 
-	if (make_room(image, KSHAPE_WIRE_HEAD_MAX + KSHAPE_INLINE_MAX))
+	if (make_room(image, KSHAPE_WIRE_ITEM_ROOM))
 		image->at = kshape_wire_encode(image->at, value);
 	while (left && make_room(image, 1)) {
 		size_t part = min_t(size_t, left, image->end - image->at);

@@ -19,15 +19,8 @@ struct inspection {
 
 static void write_item(struct kshape_stream *stream, struct kshape_value value)
 {
-	if (stream->limit - stream->end < KSHAPE_WIRE_HEAD_MAX + KSHAPE_INLINE_MAX + value.len) {
+	if (!kshape_stream_put(stream, value))
 		stream->state = -ENOBUFS;
-		return;
-	}
-	stream->end = kshape_wire_encode(stream->end, value);
-	if (kshape_is_long_string(value)) {
-		memcpy(stream->end, value.bytes, value.len);
-		stream->end += value.len;
-	}
 }
 
 static void write_field(struct kshape_report *report, const struct kshape_field *field)

@@ -70,7 +70,7 @@ static __always_inline int set_value(struct kshape_request *request, struct ksha
 /* A document cannot say that a Map is a cache, so one that replaces a cache gets its limits. */
 static void inherit_limits(struct kshape_request *request)
 {
-	struct kshape_slot slot = { request->client->store, request->target, request->key };
+	struct kshape_slot slot = kshape_request_slot(request);
 
 	rcu_read_lock();
 	if (!kshape_slot_peek(&slot))
@@ -197,8 +197,7 @@ static int op_stream(struct kshape_request *request)
 
 /* The low bits of an operation's traits are the flags that it takes. */
 #define HANDLES		KSHAPE_F_HANDLES
-#define ATTRIBUTES	KSHAPE_F_ATTRIBUTES(KSHAPE_NONWRITABLE | KSHAPE_NONENUMERABLE | \
-					    KSHAPE_NONCONFIGURABLE)
+#define ATTRIBUTES	KSHAPE_F_ATTRIBUTES(KSHAPE_ATTRIBUTES)
 #define WRITES		BIT(16)	/* it changes the store, or takes its memory */
 #define RANGE		BIT(17)	/* it uses the fields of a longer form */
 #define HAS_PATH	BIT(18)

@@ -3,6 +3,7 @@
 #ifndef KSHAPE_DEV_OP_H
 #define KSHAPE_DEV_OP_H
 
+#include "api/slot.h"
 #include "dev/datum.h"
 #include "dev/path.h"
 
@@ -65,6 +66,11 @@ kshape_op_fn kshape_op_function, kshape_op_on_function, kshape_op_query;
 
 /* mapping.c */
 kshape_op_fn kshape_op_mmap;
+
+static inline struct kshape_slot kshape_request_slot(const struct kshape_request *request)
+{
+	return (struct kshape_slot){ request->client->store, request->target, request->key };
+}
 
 /* For an operation that uses the fields of the longer form. */
 static inline const struct kshape_array_op *kshape_request_range(struct kshape_request *request)

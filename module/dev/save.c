@@ -56,7 +56,7 @@ static void put_new(struct kshape_image *image, struct kshape_value value)
 {
 	struct kshape_limits limits = kshape_limits_of(value);
 	struct kshape_array_info info;
-	bool typed = !kshape_array_info(value.container, &info) && info.kind > KSHAPE_DICTIONARY;
+	bool typed = !kshape_array_info(value.container, &info) && kshape_is_typed(info.kind);
 
 	kshape_image_put_tag(image, KSHAPE_WIRE_NEW);
 	kshape_image_put(image, kshape_int(value.type));

@@ -24,6 +24,20 @@ struct kshape_stream {
 	u8 *limit;
 };
 
+/* Return: Whether the item @value is written whole; if not, nothing is. */
+static __always_inline bool kshape_stream_put(struct kshape_stream *stream,
+					      struct kshape_value value)
+{
+	if (stream->limit - stream->end < KSHAPE_WIRE_ITEM_ROOM + (long)value.len)
+		return false;
+	stream->end = kshape_wire_encode(stream->end, value);
+	if (kshape_is_long_string(value)) {
+		memcpy(stream->end, value.bytes, value.len);
+		stream->end += value.len;
+	}
+	return true;
+}
+
 int kshape_stream_init(struct kshape_stream *stream, size_t size);
 void kshape_stream_free(struct kshape_stream *stream);
 struct file *kshape_stream_file(struct kshape_stream *stream);

@@ -239,7 +239,6 @@ void kshape_function_deopt(struct kshape_function *function, u32 version, struct
 const char *kshape_deopt_name(enum kshape_deopt_reason reason)
 {
 	static const char *const names[] = {
-		[KSHAPE_DEOPT_NONE] = "-",
 		[KSHAPE_DEOPT_WRONG_SHAPE] = "wrong-shape",
 		[KSHAPE_DEOPT_NOT_AN_OBJECT] = "not-an-object",
 		[KSHAPE_DEOPT_NOT_AN_INTEGER] = "not-an-integer",

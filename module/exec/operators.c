@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <kshape/object.h>
-
 #include "exec/operators.h"
 
 #define ELEMENT_WORK	16
@@ -73,7 +71,7 @@ static struct kshape_value keyed_property(struct kshape_site *site, struct kshap
 	if (holder.type != KSHAPE_OBJECT)
 		return builtin_property(holder, key);
 	key = kshape_unsign_zero(key);
-	if (key.type == KSHAPE_INT || key.type == KSHAPE_UINT)
+	if (kshape_is_integer(key))
 		key = kshape_string(digits, snprintf(digits, sizeof(digits),
 						     key.type == KSHAPE_INT ? "%lld" : "%llu",
 						     key.bits));

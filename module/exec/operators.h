@@ -29,11 +29,6 @@ static __always_inline bool kshape_is_nullish(struct kshape_value value)
 	return value.type <= KSHAPE_NULL;
 }
 
-static inline bool kshape_is_nan(struct kshape_value value)
-{
-	return value.type == KSHAPE_DOUBLE && value.bits == KSHAPE_NAN;
-}
-
 /* An empty literal, which is no container yet, has no bits either. */
 static inline bool kshape_is_truthy(struct kshape_value value)
 {

@@ -28,7 +28,8 @@ static int finish(struct kshape_scan *scan, struct kshape_query *query, int err)
 
 /*
  * Give the caller a value whose lender is held.  What the store has already takes none of
- * its room; but a function's constant is copied, since the result must outlast it.
+ * its room; but a function's constant is copied, since the result must outlast it.  That
+ * may overdraw, so that a reader can use a full store.
  */
 static int hand_over(struct kshape_scan *scan, struct kshape_value value,
 		     struct kshape_value *result)
@@ -41,7 +42,7 @@ static int hand_over(struct kshape_scan *scan, struct kshape_value value,
 		*result = value;
 		return 0;
 	}
-	err = kshape_pack(scan->store, value, &word);
+	err = kshape_pack_as(scan->store, value, &word, KSHAPE_OVERDRAW);
 	*result = err ? kshape_absent() : kshape_unpack(word);
 	return err;
 }

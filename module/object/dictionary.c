@@ -3,11 +3,11 @@
 #include "object/object.h"
 #include "table/write.h"
 
-static struct kshape_shape *base_of(struct kshape_shape *shape)
+static struct kshape_shape *hold_base(struct kshape_shape *shape)
 {
-	while (shape->depth > 1)
-		shape = shape->parent;
-	return shape->prototype ? kshape_shape_hold(shape) : NULL;
+	struct kshape_shape *base = kshape_shape_base(shape);
+
+	return base ? kshape_shape_hold(base) : NULL;
 }
 
 /* Return: A private table with the shape's names, or just those with attributes; or NULL. */
@@ -63,7 +63,7 @@ struct kshape_dictionary *kshape_dictionary_create(struct kshape_shape *shape, b
 	*dictionary = (struct kshape_dictionary){
 		.values = values,
 		.attributes = attributes,
-		.base = base_of(shape),
+		.base = hold_base(shape),
 		.closed = shape->closed,
 	};
 	mutex_init(&dictionary->lock);
@@ -259,7 +259,7 @@ int kshape_dictionary_rebase(struct kshape_dictionary *dictionary, struct kshape
 	before = dictionary->base;
 	if (!dictionary->closed) {
 		/* Pairs with the address dependency in kshape_view_prototype(). */
-		smp_store_release(&dictionary->base, base_of(base));
+		smp_store_release(&dictionary->base, hold_base(base));
 		*old = before ? before->prototype : NULL;
 		kshape_shape_retire(before);
 		announce(dictionary);

@@ -7,7 +7,6 @@
 #ifndef KSHAPE_OBJECT_OBJECT_H
 #define KSHAPE_OBJECT_OBJECT_H
 
-#include <linux/kshape_query.h>
 #include <kshape/object.h>
 
 #include "object/shape.h"

@@ -19,11 +19,7 @@ static struct kshape_shape *base_above(struct kshape_container *object)
 	struct kshape_view view = kshape_object_view(kshape_as_object(object));
 	struct kshape_shape *shape = view.shape ?: READ_ONCE(view.body->dictionary->base);
 
-	if (!shape || !shape->prototype)
-		return NULL;
-	while (shape->depth > 1)
-		shape = shape->parent;
-	return shape;
+	return shape ? kshape_shape_base(shape) : NULL;
 }
 
 /* Return: Whether @heir, or a new object, may come below @base. */

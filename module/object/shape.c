@@ -201,7 +201,7 @@ static struct kshape_shape *alloc_child(struct kshape_shape *parent, struct ksha
 	child->depth = parent->depth + 1;
 	child->closed = edge.name.type == KSHAPE_UNDEFINED;
 	child->prototype = prototype ?: parent->prototype;
-	child->prototype_id = prototype ? kshape_id(prototype) : parent->prototype_id;
+	child->prototype_id = prototype ? kshape_id(prototype) : 0;
 	return child;
 }
 

@@ -195,4 +195,14 @@ static __always_inline void kshape_widen(const struct kshape_shape *shape, u32 o
 	__kshape_widen(owner, word);
 }
 
+/* Return: The ancestor that stands for @shape's prototype, or NULL if it has none. */
+static inline struct kshape_shape *kshape_shape_base(struct kshape_shape *shape)
+{
+	if (!shape->prototype)
+		return NULL;
+	while (shape->depth > 1)
+		shape = shape->parent;
+	return shape;
+}
+
 #endif

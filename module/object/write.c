@@ -29,11 +29,14 @@ static bool keeps_value(const struct kshape_write *write, struct kshape_value va
 
 /*
  * Under rcu_read_lock(), judge a write to a property that has @attributes and @value, or
- * that is not there if @attributes is negative.  Return: Its new attributes, or -EPERM.
+ * that is not there if @attributes is negative.  Return: Its new attributes, -ECANCELED
+ * or -EPERM.
  */
 int kshape_write_permit(struct kshape_write *write, struct kshape_view view, int attributes,
 			struct kshape_value value)
 {
+	if (write->condition && kshape_is_absent(write->condition->value) != (attributes < 0))
+		return -ECANCELED;
 	if (attributes < 0) {
 		if (kshape_view_closed(view) ||
 		    (!write->defines && inherits_nonwritable(view, write->name)))
@@ -67,12 +70,9 @@ static int write_shaped(struct kshape_object *object, struct kshape_view view,
 
 	if (offset >= 0 && write->defines)
 		value = kshape_unpack(READ_ONCE(view.slots[offset]));
-	if (write->condition && kshape_is_absent(write->condition->value) != (before == -ENOENT))
-		after = -ECANCELED;
-	else if (offset < 0 && write->budget == KSHAPE_NO_WAIT)
+	after = kshape_write_permit(write, view, before, value);
+	if (offset < 0 && write->budget == KSHAPE_NO_WAIT && after != -ECANCELED)
 		after = -ENOENT;
-	else
-		after = kshape_write_permit(write, view, before, value);
 	if (after < 0 || after == before) {
 		err = min(after, 0);
 		if (!err && write->word != KSHAPE_HOLE)
@@ -232,6 +232,14 @@ int kshape_object_drain(struct kshape_object *object, struct kshape_map *to)
 	return err;
 }
 
+/* A task that is killed cannot finish the survey, but the change has been made. */
+static int level_reached(struct kshape_object *object, u32 asked)
+{
+	int level = kshape_object_integrity(object);
+
+	return level < 0 && asked != KSHAPE_EXTENSIBLE ? asked : level;
+}
+
 /* Return: The level that it now has, or an error. */
 int kshape_object_restrict(struct kshape_object *object, u32 integrity)
 {
@@ -251,11 +259,11 @@ int kshape_object_restrict(struct kshape_object *object, u32 integrity)
 		if (!view.shape) {
 			rcu_read_unlock();
 			kshape_dictionary_restrict(view.body->dictionary, recipe.forced);
-			return kshape_object_integrity(object);
+			return level_reached(object, integrity);
 		}
 		change = kshape_change_begin(object, view);
 		rcu_read_unlock();
 		err = kshape_change_remake(&change, recipe);
 	}
-	return err ?: kshape_object_integrity(object);
+	return err ?: level_reached(object, integrity);
 }

@@ -141,6 +141,8 @@ void kshape_upkeep_stop(struct kshape_store *store)
  * @map: the Map or Set
  * @entries: how many it is to have room for from now on, also when it has just been drained
  *
+ * Even if this fails, a worker grows the table ahead of need from now on.
+ *
  * Context: Process context.  May sleep.
  * Return: 0, -EOPNOTSUPP for %NULL or another container, -EOVERFLOW past
  * %KSHAPE_ENTRIES_MAX, -EDQUOT or -ENOMEM.

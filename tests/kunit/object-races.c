@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Readers against changes of prototype, attributes and representation. */
+/* Readers, writers and signals against changes of prototype, attributes and representation. */
 #include <linux/delay.h>
+#include <linux/sched/signal.h>
+#include <kshape/atomic.h>
 
 #include "lineage.h"
 #include "race.h"
@@ -197,9 +199,56 @@ static void two_writers_cannot_close_a_cycle_of_prototypes(struct kunit *test)
 	KUNIT_EXPECT_GE(test, suitors[0].refusals + suitors[1].refusals, 10);
 }
 
+#define CONTESTS 4000
+
+static void keep_defining(void *object)
+{
+	for (unsigned int i = 0; i < CONTESTS; i++) {
+		kshape_object_define(object, kshape_text("a"), kshape_int(1), KSHAPE_NONWRITABLE);
+		kshape_delete(object, kshape_text("a"));
+		cond_resched();
+	}
+}
+
+static void a_failed_condition_comes_before_a_refusal(struct kunit *test)
+{
+	struct kshape_container *object = new_spelt(test, "b");
+	struct test_thread *thread;
+	int err = 0;
+
+	make_dictionary(test, object);
+	thread = spawn(test, keep_defining, object);
+	for (unsigned int i = 0; i < CONTESTS && !err; i++) {
+		err = kshape_set_if_absent(object, kshape_text("a"), kshape_int(2));
+		err = err == -ECANCELED ? 0 : err;
+		cond_resched();
+	}
+	join(test, thread);
+	KUNIT_EXPECT_EQ(test, err, 0);
+}
+
+static void a_killed_task_is_told_of_the_freeze_that_it_made(struct kunit *test)
+{
+	struct kshape_container *objects[] = { new_spelt(test, "a"), new_spelt(test, "a") };
+
+	make_dictionary(test, objects[1]);
+	for (unsigned int i = 0; i < ARRAY_SIZE(objects); i++) {
+		int level;
+
+		allow_signal(SIGKILL);
+		send_sig(SIGKILL, current, 1);
+		level = kshape_restrict(objects[i], KSHAPE_FROZEN);
+		disallow_signal(SIGKILL);
+		KUNIT_EXPECT_EQ(test, level, KSHAPE_FROZEN);
+		KUNIT_EXPECT_EQ(test, kshape_restrict(objects[i], KSHAPE_EXTENSIBLE), level);
+	}
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE_SLOW(readers_race_changes_of_prototype),
 	KUNIT_CASE_SLOW(two_writers_cannot_close_a_cycle_of_prototypes),
+	KUNIT_CASE_SLOW(a_failed_condition_comes_before_a_refusal),
+	KUNIT_CASE(a_killed_task_is_told_of_the_freeze_that_it_made),
 	{}
 };
 

@@ -137,8 +137,6 @@ static void a_query_that_fails_on_the_quota_keeps_nothing(struct kunit *test)
 	KUNIT_EXPECT_GT(test, room_needed(test, COLLECT, "[a-boxed-string _ ()]", literal,
 					  "[{k [a-boxed-string]} _ {k [()]}]"), 0);
 	KUNIT_EXPECT_GT(test, room_needed(test, FIND, "[NaN]", literal, "{k [NaN]}"), 0);
-	KUNIT_EXPECT_GT(test, room_needed(test, LEAST, "[1]", "output a-boxed-string",
-					  "a-boxed-string"), 0);
 }
 
 static void a_full_store_can_be_asked_for_what_it_holds(struct kunit *test)
@@ -148,6 +146,8 @@ static void a_full_store_can_be_asked_for_what_it_holds(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, room_needed(test, FIND, "[a-boxed-string]", NULL, "a-boxed-string"),
 			0);
 	KUNIT_EXPECT_EQ(test, room_needed(test, LEAST, "[a-boxed-string]", "output r0",
+					  "a-boxed-string"), 0);
+	KUNIT_EXPECT_EQ(test, room_needed(test, LEAST, "[1]", "output a-boxed-string",
 					  "a-boxed-string"), 0);
 }
 

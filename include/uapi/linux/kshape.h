@@ -24,6 +24,8 @@
 #define KSHAPE_HANDLES_MAX	(1U << 20)	/* handles of one descriptor: EMFILE */
 #define KSHAPE_DRAINS_MAX	60		/* undelivered drains of a container: EBUSY */
 #define KSHAPE_TTL_MAX		(1ULL << 62)	/* nanoseconds that an entry lasts: EINVAL */
+/* Steps for a row or a lookup: about one for a byte searched, 16 for an element or prototype. */
+#define KSHAPE_WORK_MAX		(1U << 26)
 
 /* Types of value.  KSHAPE_ABSENT says that there is none, and cannot be stored. */
 #define KSHAPE_ABSENT		0

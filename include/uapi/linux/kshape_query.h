@@ -11,8 +11,6 @@
 #define KSHAPE_CONSTANTS_MAX	128
 #define KSHAPE_LITERAL_DEPTH_MAX 16
 #define KSHAPE_PROGRAM_MAX	(1U << 20)	/* bytes */
-/* Steps for one row: about one for a byte that is searched, and 16 for an element or prototype. */
-#define KSHAPE_WORK_MAX		(1U << 26)
 
 /* An operand is a register, or this plus the number of a constant. */
 #define KSHAPE_CONSTANT		128
