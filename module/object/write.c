@@ -35,9 +35,11 @@ static bool keeps_value(const struct kshape_write *write, struct kshape_value va
 int kshape_write_permit(struct kshape_write *write, struct kshape_view view, int attributes,
 			struct kshape_value value)
 {
-	if (write->condition && kshape_is_absent(write->condition->value) != (attributes < 0))
+	bool absent = attributes < 0;
+
+	if (write->condition && kshape_is_absent(write->condition->value) != absent)
 		return -ECANCELED;
-	if (attributes < 0) {
+	if (absent) {
 		if (kshape_view_closed(view) ||
 		    (!write->defines && inherits_nonwritable(view, write->name)))
 			return -EPERM;

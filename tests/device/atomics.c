@@ -326,7 +326,8 @@ TEST(many_adds_give_each_sum_in_turn)
 			int key = i % KEYS;
 
 			snprintf(names[key], sizeof(names[key]), "%0*d", 1 + key % 20, key);
-			pairs[i].key = root || key % 3 ? kshape_string(names[key]) : kshape_int(key);
+			pairs[i].key = root || key % 3 ? kshape_string(names[key]) :
+							 kshape_int(key);
 			/* The last sum of every fiftieth key needs a box. */
 			pairs[i].value = kshape_int(key % 50 ? -key : 1LL << 60);
 		}
@@ -336,7 +337,8 @@ TEST(many_adds_give_each_sum_in_turn)
 			int64_t key = i % KEYS, times = 1 + i / KEYS;
 			struct kshape_datum stored;
 
-			CHECK_DATUM(pairs[i].value, kshape_int(key % 50 ? -key * times : times << 60));
+			CHECK_DATUM(pairs[i].value,
+				    kshape_int(key % 50 ? -key * times : times << 60));
 			CHECK_OK(kshape_get(store, KSHAPE_ROOT, pairs[i].key, &stored, NULL, 0));
 			CHECK_DATUM(stored, pairs[PAIRS - KEYS + key].value);
 		}

@@ -49,8 +49,8 @@ TEST(every_item_may_straddle_the_window)
 
 TEST(objects_of_several_sorts_take_turns)
 {
-	static const char sorts[] = "[{a: 1, b: 2, c: 3}, {x: 1, b: 2}, {a: 1, b: 2, d: 4, c: 5},"
-				    "{x: 1}, {a: 1, c: 3, b: 2}, {x: 1, b: 2, a: 3}, {}, {a: 1}]";
+	static const char sorts[] =
+		"[{a: 1, b: 2, c: 3}, {x: 1, b: 2}, {a: 1, b: 2, d: 4, c: 5}, {x: 1}, {a: 1, c: 3, b: 2}, {x: 1, b: 2, a: 3}, {}, {a: 1}]";
 	struct kshape_buffer *document = repeated(wire(sorts), 4);
 	struct kshape_store *store = store_of("null");
 
