@@ -128,15 +128,37 @@ struct kshape_value __kshape_table_value(const struct kshape_table *table,
 }
 EXPORT_SYMBOL_GPL(__kshape_table_value);
 
-unsigned int kshape_chain_length(const struct kshape_table *table, u32 bucket)
+/* Return: Its length.  *@twins is how many of its entries have @meta. */
+static __always_inline unsigned int measure_chain(const struct kshape_table *table, u32 bucket,
+						  u32 meta, unsigned int *twins)
 {
 	bool small = table->small;
 	u32 link = kshape_link_load(kshape_bucket_link(table, bucket, small), small);
 	unsigned int length;
 
-	for (length = 0; link; length++)
-		link = kshape_link_load(&kshape_link_entry(table, link, small)->next, small);
+	for (length = 0, *twins = 0; link; length++) {
+		const struct kshape_table_entry *entry = kshape_link_entry(table, link, small);
+
+		*twins += entry->meta == meta;
+		link = kshape_link_load(&entry->next, small);
+	}
 	return length;
+}
+
+unsigned int kshape_chain_length(const struct kshape_table *table, u32 bucket)
+{
+	unsigned int twins;
+
+	return measure_chain(table, bucket, KSHAPE_CLASS_INVALID, &twins);
+}
+
+/* Whether one more key with @meta would make its chain too slow to search. */
+bool kshape_chain_is_full(const struct kshape_table *table, u32 meta)
+{
+	unsigned int twins;
+
+	return measure_chain(table, kshape_bucket_of(table, meta), meta, &twins) >=
+	       KSHAPE_CHAIN_MAX || twins >= KSHAPE_TWINS_MAX;
 }
 
 /* Return: The first index from @low up to @high whose number is at least @least. */

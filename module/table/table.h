@@ -21,6 +21,8 @@
 #define KSHAPE_HANDOVER		512U
 /* Chance alone makes a chain this long in about one bucket of 10^10. */
 #define KSHAPE_CHAIN_MAX	10U
+/* Keys with the very same hash, each of which a search may have to read.  Rarer still. */
+#define KSHAPE_TWINS_MAX	6U
 
 struct kshape_table_size {
 	u32 capacity;
@@ -36,6 +38,7 @@ u32 kshape_table_first_unexpired(const struct kshape_table *table, u32 low, u32 
 void kshape_table_free(struct kshape_store *store, struct kshape_table *table);
 void kshape_table_release(struct kshape_reaper *reaper, struct kshape_table *table);
 unsigned int kshape_chain_length(const struct kshape_table *table, u32 bucket);
+bool kshape_chain_is_full(const struct kshape_table *table, u32 meta);
 unsigned int kshape_table_read(const struct kshape_table *table, struct kshape_cursor *cursor,
 			       struct kshape_entry *entries, unsigned int max);
 

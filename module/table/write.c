@@ -18,9 +18,7 @@ enum {
  */
 bool kshape_map_is_crowded(struct kshape_map *map, u32 meta)
 {
-	const struct kshape_table *table = kshape_map_locked_table(map);
-
-	if (kshape_chain_length(table, kshape_bucket_of(table, meta)) >= KSHAPE_CHAIN_MAX)
+	if (kshape_chain_is_full(kshape_map_locked_table(map), meta))
 		map->long_chain = true;
 	return map->long_chain;
 }

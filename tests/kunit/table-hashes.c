@@ -238,6 +238,25 @@ static void a_shrink_that_joins_chains_moves_to_siphash(struct kunit *test)
 	expect_guarded(test, chooser, &cursor);
 }
 
+/* A first word that cancels the secret makes the fast hash ignore the second. */
+static void keys_with_one_hash_move_to_siphash_sooner(struct kunit *test)
+{
+	struct kshape_container *map = new_container(test, KSHAPE_MAP);
+	u64 words[4] = {};
+	struct kshape_value key = kshape_string((char *)words, sizeof(words));
+
+	scoped_guard(rcu)
+		words[0] = __kshape_table(map)->hasher.secret.key[1];
+	for (words[1] = 0; words[1] <= KSHAPE_TWINS_MAX; words[1]++) {
+		KUNIT_EXPECT_FALSE(test, table_of(test, map).siphash);
+		KUNIT_EXPECT_EQ(test, table_of(test, map).longest, words[1]);
+		must_set(test, map, key, kshape_int(words[1]));
+	}
+	KUNIT_EXPECT_TRUE(test, table_of(test, map).siphash);
+	for (words[1] = 0; words[1] <= KSHAPE_TWINS_MAX; words[1]++)
+		KUNIT_EXPECT_TRUE(test, kshape_equal(lookup(map, key), kshape_int(words[1])));
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE(numbers_that_differ_in_any_bits_spread),
 	KUNIT_CASE(long_strings_that_differ_in_one_byte_spread),
@@ -247,6 +266,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE_SLOW(chosen_keys_move_a_small_table_to_siphash),
 	KUNIT_CASE_SLOW(chosen_keys_move_a_large_table_to_siphash),
 	KUNIT_CASE(a_shrink_that_joins_chains_moves_to_siphash),
+	KUNIT_CASE(keys_with_one_hash_move_to_siphash_sooner),
 	{}
 };
 

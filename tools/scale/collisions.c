@@ -11,8 +11,8 @@
 #include "scale.h"
 
 #define ROUNDS		5
-/* One more in a chain moves a table to SipHash. */
-#define UNGUARDED	9
+/* One more with the same hash moves a table to SipHash. */
+#define UNGUARDED	6
 #define TIMES_MAX	5
 
 /* Nanoseconds for each key. */

@@ -12,6 +12,10 @@ common_cmdline="loglevel=5 printk.time=1 printk.devkmsg=on log_buf_len=1M panic=
 machine_x86_64() {
 	# Emulated, "rep movsb" and "rep stosb" take a step for each byte, so hide them.
 	local accel=tcg cpu=max,-erms,-fsrm
+	# Programs at fixed addresses are translated once, and so start in half the time.
+	# QEMU can run a stale breakpoint if one CPU patches code that another is in, as
+	# happens most while booting; so init starts the second CPU.
+	local tuning="norandmaps maxcpus=1"
 
 	"$top/tools/packages" @qemu
 	# /dev/kvm can exist, and hang, where the CPU has no virtualisation.
@@ -26,7 +30,7 @@ machine_x86_64() {
 		-device "virtserialport,chardev=relay,name=relay"
 		-virtfs "local,path=/,mount_tag=host,readonly=on,security_model=none,multidevs=remap"
 		-kernel "$1" -initrd "$2"
-		-append "console=ttyS0,115200 $common_cmdline $cmdline")
+		-append "console=ttyS0,115200 $common_cmdline $tuning $cmdline")
 }
 
 machine_um() {
