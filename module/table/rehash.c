@@ -6,7 +6,7 @@
 #include "table/rehash.h"
 
 /* Entries copied under the lock at one time. */
-#define STEP_ENTRIES	64U
+#define STEP_ENTRIES	32U
 /* Hashing this many bytes of a key counts as copying one more entry. */
 #define BYTES_PER_ENTRY	32U
 #define LOOK_AHEAD	24U
