@@ -83,18 +83,16 @@ static int encode_values(struct kshape_array *array, const struct kshape_edit *e
 		if (!err && ++raws->count % KSHAPE_SCAN_MAX == 0)
 			err = kshape_yield();
 	}
-	if (!err && once && kshape_is_tagged(kind))
-		err = kshape_word_share(raws->items[0], edit->count - 1);
 	return err;
 }
 
-static void discard_values(struct kshape_store *store, u32 kind, const struct run *raws, u32 count)
+static void discard_values(struct kshape_store *store, u32 kind, const struct run *raws)
 {
 	u32 i;
 
-	for (i = 0; i < count; i++) {
+	for (i = 0; i < raws->count; i++) {
 		kshape_pace(i);
-		kshape_raw_discard(store, kind, raws->items[raws->count == 1 ? 0 : i]);
+		kshape_raw_discard(store, kind, raws->items[i]);
 	}
 }
 
@@ -137,6 +135,12 @@ static void free_elements(struct kshape_reaper *reaper, void *elements)
 	kshape_elements_free(reaper->store, elements);
 }
 
+/* What frees one of the two stores of a rebuild from @from to @kind, once the other is in use. */
+static kshape_release_fn *releaser(const struct kshape_elements *from, u32 kind)
+{
+	return moves_words(from, kind) ? free_elements : kshape_elements_destroy;
+}
+
 static void record_transition(struct kshape_array *array, struct kshape_elements *to, u32 from_kind,
 			      const struct kshape_plan *plan)
 {
@@ -170,8 +174,7 @@ static void publish(struct kshape_array *array, struct kshape_elements *to,
 	if (to == from)
 		return;
 	rcu_assign_pointer(array->elements, to);
-	kshape_defer(array->store,
-		     moves_words(from, plan->kind) ? free_elements : kshape_elements_destroy, from);
+	kshape_defer(array->store, releaser(from, plan->kind), from);
 }
 
 /* Each slot changes once, in one step, so readers see only what was or will be there. */
@@ -236,11 +239,25 @@ void kshape_array_fit(struct kshape_array *array)
 	kshape_array_unlock(array);
 }
 
+/*
+ * Get room for the words that go, and a reference for each that comes.  This may overdraw in
+ * step with the range, so it must follow rebuild(), which refuses a range that cannot fit.
+ */
+static int prepare_words(struct kshape_store *store, const struct kshape_edit *edit,
+			 const struct run *raws, struct run *displaced)
+{
+	int err = run_init(store, displaced, edit->remove, KSHAPE_OVERDRAW);
+
+	if (err || raws->count == edit->count)
+		return err;
+	return kshape_word_share(raws->items[0], edit->count - 1);
+}
+
 int kshape_array_edit(struct kshape_array *array, const struct kshape_edit *edit)
 {
 	struct run raws = { .items = raws.few }, displaced = { .items = displaced.few };
+	struct kshape_elements *from = kshape_locked_elements(array), *to;
 	struct kshape_store *store = array->store;
-	struct kshape_elements *to;
 	struct kshape_plan plan;
 	int err;
 
@@ -248,16 +265,14 @@ int kshape_array_edit(struct kshape_array *array, const struct kshape_edit *edit
 	if (err)
 		return err;
 	err = encode_values(array, edit, plan.kind, &raws);
-	if (err) {
-		discard_values(store, plan.kind, &raws, raws.count);
-		goto out;
-	}
-	if (kshape_is_tagged(plan.kind))
-		err = run_init(store, &displaced, edit->remove, KSHAPE_OVERDRAW);
 	to = ERR_PTR(err) ?: rebuild(array, &plan);
-	if (IS_ERR(to)) {
-		err = PTR_ERR(to);
-		discard_values(store, plan.kind, &raws, edit->count);
+	err = PTR_ERR_OR_ZERO(to);
+	if (!err && kshape_is_tagged(plan.kind))
+		err = prepare_words(store, edit, &raws, &displaced);
+	if (err) {
+		if (!IS_ERR(to) && to != from)
+			kshape_release_now(store, releaser(from, plan.kind), to);
+		discard_values(store, plan.kind, &raws);
 		free_limbo(store, limbo_of(&displaced));
 		goto out;
 	}

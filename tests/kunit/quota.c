@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* A full store: a clear error, intact data, and removal that still works. */
-#include "contents.h"
-#include "core/store.h"
+#include <kshape/array.h>
+
+#include "core/word.h"
+#include "notation.h"
 
 #define QUOTA		SZ_64K
 #define BALLAST_SLOTS	128
@@ -190,6 +192,36 @@ static void a_failed_object_write_changes_nothing(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, object_of(test, object).shape, 0);
 }
 
+/* Its value has no reference to spare, so the error shows which of the two was looked at first. */
+static int fill_with_overshared(struct kunit *test, struct kshape_container *array)
+{
+	struct kshape_container *value = new_container(test, KSHAPE_SET);
+	u64 bytes = settled_stat(test_store(test)).bytes;
+	int err;
+
+	refcount_add(KSHAPE_SHARES_MAX - 2, &value->cell.refs);
+	err = kshape_array_fill(array, kshape_ref(value), 0, S64_MAX);
+	KUNIT_EXPECT_FALSE(test, refcount_sub_and_test(KSHAPE_SHARES_MAX - 2, &value->cell.refs));
+	KUNIT_EXPECT_EQ(test, refcount_read(&value->cell.refs), 1);
+	KUNIT_EXPECT_EQ(test, settled_stat(test_store(test)).bytes, bytes);
+	return err;
+}
+
+static void a_fill_past_the_quota_is_refused_before_any_work(struct kunit *test)
+{
+	struct kshape_container *sparse = container_for(test, "[a]");
+	struct kshape_container *dense = container_for(test, "[1 2 3 4 5 6]");
+
+	KUNIT_ASSERT_EQ(test, kshape_array_set_length(sparse, KSHAPE_ELEMENTS_MAX), 0);
+	test_store(test)->max_bytes = QUOTA;
+	KUNIT_EXPECT_EQ(test, fill_with_overshared(test, sparse), -EDQUOT);
+	KUNIT_EXPECT_EQ(test, array_of(test, sparse).kind, KSHAPE_DICTIONARY);
+
+	KUNIT_EXPECT_EQ(test, fill_with_overshared(test, dense), -EOVERFLOW);
+	KUNIT_EXPECT_EQ(test, array_of(test, dense).kind, KSHAPE_PACKED_SMI);
+	EXPECT_TEXT(test, dense, "[1 2 3 4 5 6]");
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE_PARAM(growth_stops_at_the_quota_with_data_intact, container_types_gen_params),
 	KUNIT_CASE(a_full_store_makes_nothing),
@@ -198,6 +230,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_failed_map_write_changes_nothing),
 	KUNIT_CASE(a_failed_array_write_changes_nothing),
 	KUNIT_CASE(a_failed_object_write_changes_nothing),
+	KUNIT_CASE(a_fill_past_the_quota_is_refused_before_any_work),
 	{}
 };
 
