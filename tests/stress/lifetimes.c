@@ -6,6 +6,7 @@
 
 #define DOOMED_LIFE_US	3000000
 #define VICTIM_LIFE_US	300000
+#define VICTIM_START_WAITS 10
 /* What a starved store has to spare. */
 #define HEADROOM	(48 * KIB)
 
@@ -81,8 +82,12 @@ ROLE(restorer, 1, ONLY_DOOMED | FAVOURED)
 
 ROLE(killer, 4, ONLY_LASTING | SPARED | FAVOURED)
 {
+	unsigned long steps = board->victims.steps;
 	pid_t victim = start_victim();
 
+	/* On a crowded machine it would nearly always die before it had begun. */
+	for (int i = 0; i < VICTIM_START_WAITS && board->victims.steps == steps; i++)
+		usleep(VICTIM_LIFE_US);
 	usleep(random_below(VICTIM_LIFE_US));
 	kill_victim(victim);
 	usleep(VICTIM_LIFE_US);
