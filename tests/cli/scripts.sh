@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 #
-# The scripts in tests/cli/scripts do what they do under node 20.
+# The scripts in tests/cli/scripts do what they do under node.
 
 # shellcheck source=tests/cli/common.bash
 . tests/cli/common.bash

@@ -21,7 +21,8 @@ const STEPS = 14;
  */
 const episodes = [
 	function kinds(dice, a) {
-		const widest = dice.pick(6, 11, SCALARS.length);
+		/* Not undefined, which V8 14 keeps among doubles: see docs/v8.md. */
+		const widest = dice.pick(6, 11, SCALARS.indexOf('undefined'));
 		const value = () => SCALARS[dice.below(widest)];
 		const index = () => dice.below(8);
 		const change = () => dice.pick(`${a}.push(${value()})`, `${a}.pop()`, `${a}.shift()`,
