@@ -7,7 +7,8 @@ KERNEL ?= debug
 VERSION := $(shell sed -n 's/^kshape-version := //p' Kbuild)
 
 CFLAGS ?= -O2 -g
-USER_CFLAGS := -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -DKSHAPE_VERSION=$(VERSION) \
+# C23, by the name that Debian 12's compiler knows too.
+USER_CFLAGS := -std=gnu2x -Wall -Wextra -D_GNU_SOURCE -DKSHAPE_VERSION=$(VERSION) \
 	       -Iinclude/uapi -Itools/libkshape
 
 objects = $(patsubst %.c,build/obj/%.o,$(wildcard $(1)))

@@ -57,13 +57,12 @@ static struct kshape_place place;
 static atomic_llong added;
 
 /* One of each, on numbers that are too large to be stored without a box. */
-static void add_by_every_means(struct kshape_store *store, uint32_t round)
+static void add_by_every_means(struct kshape_store *store, uint32_t)
 {
 	struct kshape_place here = place;
 	struct kshape_datum seen;
 	int error;
 
-	(void)round;
 	CHECK_OK(kshape_add(store, &here, ABSENT, kshape_int(1), &seen));
 	error = kshape_set_if(store, &here, ABSENT, seen, kshape_uint(seen.bits + 2));
 	CHECK(!error || error == -ECANCELED);
@@ -150,12 +149,11 @@ static int64_t total_of(struct kshape_store *store, uint32_t record)
 	return (int64_t)count.bits;
 }
 
-static void collect(struct kshape_store *store, uint32_t round)
+static void collect(struct kshape_store *store, uint32_t)
 {
 	struct kshape_pair pairs[KEYS];
 	struct kshape_many many = kshape_pairs(0, pairs, KEYS);
 
-	(void)round;
 	many.flags = KSHAPE_F_HANDLES;
 	CHECK_OK(kshape_drain(store, KSHAPE_AT(NULL), &many.handle, NULL));
 	CHECK_OK(kshape_read(store, &many));

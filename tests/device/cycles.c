@@ -112,11 +112,10 @@ static void go_round_the_ring(struct kshape_store *store, uint32_t round)
 	usleep(PAUSE_US);
 }
 
-static void collect(struct kshape_store *store, uint32_t round)
+static void collect(struct kshape_store *store, uint32_t)
 {
 	uint32_t made = __atomic_load_n(&rings_made, __ATOMIC_RELAXED);
 
-	(void)round;
 	usleep(PAUSE_US);
 	settled(store);
 	overlaps += __atomic_load_n(&rings_made, __ATOMIC_RELAXED) != made;

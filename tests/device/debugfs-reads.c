@@ -216,11 +216,10 @@ TEST(files_are_read_while_a_writer_runs)
 	CHECK(whole_reads >= 2 * LISTING_FILES);
 }
 
-static void live_briefly(struct kshape_store *unused, uint32_t round)
+static void live_briefly(struct kshape_store *, uint32_t round)
 {
 	struct kshape_store *store = named_store_of("null");
 
-	(void)unused;
 	change_everything(store, round);
 	CHECK_OK(kshape_destroy(STORE_NAME));
 	kshape_close(store);

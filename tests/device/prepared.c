@@ -171,12 +171,11 @@ static void prepare_and_release(struct kshape_store *store, uint32_t round)
 	usleep(round % 2 * 100);
 }
 
-static void use_if_there(struct kshape_store *store, uint32_t round)
+static void use_if_there(struct kshape_store *store, uint32_t)
 {
 	struct kshape_datum value;
 	int error = kshape_get_prepared(store, KSHAPE_ROOT, 1, &value, NULL, 0);
 
-	(void)round;
 	CHECK(error == -EBADF || (!error && same_datum(value, kshape_int(7))));
 	uses += !error;
 	refusals += !!error;

@@ -114,11 +114,10 @@ static uint32_t queue_type;
 static atomic_uint queued, taken;
 static atomic_bool *was_taken;
 
-static void produce(struct kshape_store *store, uint32_t round)
+static void produce(struct kshape_store *store, uint32_t)
 {
 	struct kshape_datum job = kshape_int(queued);
 
-	(void)round;
 	if (queued == JOBS_MAX || queued - taken > 300)
 		return (void)usleep(1);
 	if (queue_type == KSHAPE_SET || queue_type == KSHAPE_ARRAY)
@@ -145,11 +144,10 @@ static bool take_a_job(struct kshape_store *store, int64_t *last)
 	return true;
 }
 
-static void consume(struct kshape_store *store, uint32_t round)
+static void consume(struct kshape_store *store, uint32_t)
 {
 	static __thread int64_t last = -1;
 
-	(void)round;
 	if (!take_a_job(store, &last))
 		usleep(1);
 }
@@ -176,9 +174,8 @@ TEST(concurrent_takers_get_each_entry_once_and_in_order)
 
 static uint32_t key_count;
 
-static void move_keys(struct kshape_store *store, uint32_t round)
+static void move_keys(struct kshape_store *store, uint32_t)
 {
-	(void)round;
 	CHECK_OK(kshape_move_to_end(store, KSHAPE_AT(NULL), kshape_int(random_below(key_count))));
 }
 

@@ -219,9 +219,8 @@ static void count_up(struct kshape_store *store, uint32_t round)
 		CHECK_OK(kshape_set_at(store, KSHAPE_AT(paths[writer][i]), kshape_int(round + 1)));
 }
 
-static void check_an_image(struct kshape_store *store, uint32_t round)
+static void check_an_image(struct kshape_store *store, uint32_t)
 {
-	(void)round;
 	CHECK_OK(restore(scratch, image_of(store), 0));
 	for (uint32_t writer = 0; writer < WRITERS; writer++) {
 		int64_t first = (int64_t)value_at(scratch, format("%u map n", writer)).bits;

@@ -6,12 +6,11 @@
 
 static atomic_uint tickets;
 
-static void add_a_ticket(struct kshape_store *store, uint32_t round)
+static void add_a_ticket(struct kshape_store *store, uint32_t)
 {
 	uint32_t ticket = tickets++;
 	struct kshape_datum name = kshape_string(format("ticket-%u", ticket));
 
-	(void)round;
 	CHECK_OK(kshape_set(store, 1, kshape_int(ticket), name));
 	CHECK_OK(kshape_push(store, 2, kshape_double(ticket % 50 ? ticket : ticket + 0.5)));
 	CHECK_OK(kshape_set(store, 3, name, kshape_int(ticket)));
@@ -73,11 +72,10 @@ TEST(a_handle_may_be_closed_while_it_is_in_use)
 	CHECK_EQ(settled(store).bytes, bytes);
 }
 
-static void create_and_destroy(struct kshape_store *unused, uint32_t round)
+static void create_and_destroy(struct kshape_store *, uint32_t round)
 {
 	struct kshape_store *store;
 
-	(void)unused;
 	CHECK_OK(kshape_create(STORE_NAME, NULL, &store));
 	usleep(round % 4 * 2000);
 	CHECK_OK(kshape_destroy(STORE_NAME));
@@ -87,13 +85,11 @@ static void create_and_destroy(struct kshape_store *unused, uint32_t round)
 static atomic_uint cut_short;
 static struct kshape_buffer *document, *path;
 
-static void write_until_stale(struct kshape_store *unused, uint32_t round)
+static void write_until_stale(struct kshape_store *, uint32_t)
 {
 	struct kshape_store *store;
 	int error = kshape_open(STORE_NAME, KSHAPE_OPEN_WRITE, &store);
 
-	(void)unused;
-	(void)round;
 	if (error == -ENOENT)
 		return;
 	CHECK_OK(error);

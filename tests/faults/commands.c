@@ -128,7 +128,7 @@ static void read_pairs(struct scene *scene)
 	many(scene, PAIRS, KSHAPE_F_HANDLES);
 }
 
-static int open_and_close(struct scene *scene __attribute__((unused)))
+static int open_and_close(struct scene *)
 {
 	int fd = open_device(O_RDWR);
 

@@ -67,7 +67,7 @@ ROLE(outlaster, 1, ONLY_LASTING)
 	usleep(random_below(500000));
 }
 
-static void fight(uint32_t lane __attribute__((unused)))
+static void fight(uint32_t)
 {
 	struct request request = {
 		.job = JOB_DUEL,

@@ -13,8 +13,6 @@
 #include "module/protocol.h"
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
-/* For a parameter that only others of the same function type need. */
-#define UNUSED __attribute__((unused))
 
 enum rig { UML = 1, STOCK = 2, NATIVE = 4 };
 

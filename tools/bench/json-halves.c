@@ -19,7 +19,7 @@ static struct sample since(uint64_t start)
 	return (struct sample){ .cost = (double)(now() - start) };
 }
 
-static struct sample parse(struct side *side UNUSED)
+static struct sample parse(struct side *)
 {
 	uint64_t start = now();
 
@@ -35,7 +35,7 @@ struct sample time_parsing(struct side *side)
 }
 
 /* Over the text that the document came from.  The answer is its length and the sum of its bytes. */
-static struct sample print(struct side *side UNUSED)
+static struct sample print(struct side *)
 {
 	FILE *out = fmemopen(memset(text.data, 0, text.size), text.capacity, "w");
 	uint64_t start = now();
@@ -56,7 +56,7 @@ struct sample time_printing(struct side *side)
 	return typical_of(JSON_RUNS, side, print);
 }
 
-static struct sample read_out(struct side *side UNUSED)
+static struct sample read_out(struct side *)
 {
 	uint64_t start = now();
 
@@ -76,7 +76,7 @@ struct sample time_reading_out(struct side *side)
 }
 
 /* The last one is freed first, outside the time, as node's is. */
-static struct sample build(struct side *side UNUSED)
+static struct sample build(struct side *)
 {
 	uint64_t start;
 

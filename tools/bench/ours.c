@@ -25,7 +25,7 @@ static void check(int error, const char *what)
 		err(1, "kshape cannot %s", what);
 }
 
-static void *create(size_t size UNUSED)
+static void *create(size_t)
 {
 	uint32_t *handle = resize(NULL, 1, sizeof(*handle));
 
@@ -48,7 +48,7 @@ static void destroy(void *map)
 		kshape_close(store);
 }
 
-static void add(void *map, const uint64_t *keys, size_t count, struct bench_tally *tally UNUSED)
+static void add(void *map, const uint64_t *keys, size_t count, struct bench_tally *)
 {
 	struct kshape_many many = kshape_pairs(handle_of(map), pairs, count);
 
@@ -59,7 +59,7 @@ static void add(void *map, const uint64_t *keys, size_t count, struct bench_tall
 	check(kshape_set_many(store, &many), "write a batch");
 }
 
-static void set(void *map, const uint64_t *keys, size_t count, struct bench_tally *tally UNUSED)
+static void set(void *map, const uint64_t *keys, size_t count, struct bench_tally *)
 {
 	for (size_t i = 0; i < count; i++)
 		check(kshape_set(store, handle_of(map), kshape_uint(keys[i]),
@@ -121,8 +121,7 @@ static void walk(void *map, struct bench_tally *tally)
 	}
 }
 
-static void nothing(void *map UNUSED, const uint64_t *keys UNUSED, size_t count,
-		    struct bench_tally *tally)
+static void nothing(void *, const uint64_t *, size_t count, struct bench_tally *tally)
 {
 	int fd = kshape_fd(store);
 

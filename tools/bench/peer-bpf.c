@@ -52,7 +52,7 @@ static void destroy(void *map)
 	sleep_milliseconds(30);
 }
 
-static void add(void *map, const uint64_t *keys, size_t count, struct bench_tally *tally UNUSED)
+static void add(void *map, const uint64_t *keys, size_t count, struct bench_tally *)
 {
 	uint32_t done = count;
 
@@ -61,7 +61,7 @@ static void add(void *map, const uint64_t *keys, size_t count, struct bench_tall
 	check(bpf_map_update_batch(fd_of(map), keys, batch_values, &done, NULL), "write a batch");
 }
 
-static void set(void *map, const uint64_t *keys, size_t count, struct bench_tally *tally UNUSED)
+static void set(void *map, const uint64_t *keys, size_t count, struct bench_tally *)
 {
 	for (size_t i = 0; i < count; i++) {
 		uint64_t value = second_value(keys[i]);
@@ -98,8 +98,7 @@ static void walk(void *map, struct bench_tally *tally)
 }
 
 /* The kernel knows no such command, and says so at once. */
-static void nothing(void *map UNUSED, const uint64_t *keys UNUSED, size_t count,
-		    struct bench_tally *tally)
+static void nothing(void *, const uint64_t *, size_t count, struct bench_tally *tally)
 {
 	while (count--)
 		tally->count += syscall(SYS_bpf, -1, NULL, 0) < 0 && errno == EINVAL;

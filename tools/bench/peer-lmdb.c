@@ -53,7 +53,7 @@ static void destroy(void *state)
 	free(lmdb);
 }
 
-static void add(void *state, const uint64_t *keys, size_t count, struct bench_tally *tally UNUSED)
+static void add(void *state, const uint64_t *keys, size_t count, struct bench_tally *)
 {
 	struct lmdb *lmdb = state;
 
@@ -66,7 +66,7 @@ static void add(void *state, const uint64_t *keys, size_t count, struct bench_ta
 	}
 }
 
-static void finish(void *state, struct bench_tally *tally UNUSED)
+static void finish(void *state, struct bench_tally *)
 {
 	struct lmdb *lmdb = state;
 

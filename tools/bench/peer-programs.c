@@ -127,7 +127,7 @@ static void fill_database(size_t count)
 	execute("COMMIT");
 }
 
-static struct sample select_ids(struct side *side UNUSED)
+static struct sample select_ids(struct side *)
 {
 	sqlite3_stmt *select = prepare("SELECT id FROM users WHERE age > 30 AND country = 'KR'");
 	struct sample sample = {};

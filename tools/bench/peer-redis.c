@@ -50,7 +50,7 @@ static redisContext *connect_when_ready(const char *socket)
 	errx(1, "redis-server does not answer at %s", socket);
 }
 
-static void *create(size_t size UNUSED)
+static void *create(size_t)
 {
 	struct redis *redis = resize(NULL, 1, sizeof(*redis));
 	char *socket = scratch_path("redis");

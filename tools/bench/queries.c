@@ -87,7 +87,7 @@ static struct sample end(struct sample sample)
 }
 
 /* The last result is freed first, outside the time, as node's mostly is. */
-static struct sample collect(struct side *side UNUSED)
+static struct sample collect(struct side *)
 {
 	uint64_t start;
 
@@ -131,7 +131,7 @@ struct sample time_our_filter(struct side *side)
 }
 
 /* The tiers only count, since making an array of the results is no part of either. */
-static struct sample count_hot(struct side *side UNUSED)
+static struct sample count_hot(struct side *)
 {
 	uint64_t start = now(), count;
 
@@ -174,7 +174,7 @@ static struct sample count_slices(uint32_t instead)
 }
 
 /* Each slice has a fresh function.  What so many queries cost without rows is taken off. */
-static struct sample count_cold(struct side *side UNUSED)
+static struct sample count_cold(struct side *)
 {
 	struct sample sample;
 	double overhead;

@@ -158,7 +158,7 @@ static int read_debugfs(const char *file)
 }
 
 #define LIB_ROW(name, scenes, extent, system_calls, ...)				\
-static int call_##name(struct kshape_datum key UNUSED)				\
+static int call_##name([[maybe_unused]] struct kshape_datum key)		\
 {										\
 	static_assert((scenes) && (extent) <= USES_UP && (system_calls), #name);	\
 	return __VA_ARGS__;							\

@@ -44,7 +44,7 @@ static struct kshape_op delete_integer(uint32_t index)
 	return (struct kshape_op){ KSHAPE_OP_DELETE, .key = kshape_int(index) };
 }
 
-static struct kshape_op take_oldest(uint32_t index __attribute__((unused)))
+static struct kshape_op take_oldest(uint32_t)
 {
 	return (struct kshape_op){ .code = KSHAPE_OP_TAKE_OLDEST };
 }
@@ -54,7 +54,7 @@ static struct kshape_op push_integer(uint32_t index)
 	return (struct kshape_op){ KSHAPE_OP_PUSH, .value = kshape_int(index) };
 }
 
-static struct kshape_op shift(uint32_t index __attribute__((unused)))
+static struct kshape_op shift(uint32_t)
 {
 	return (struct kshape_op){ .code = KSHAPE_OP_SHIFT };
 }

@@ -3,8 +3,7 @@
 #include "target.h"
 
 /* Every name around a function is a string: itself. */
-static struct kshape_datum look_up(void *context __attribute__((unused)),
-				   const struct kshape_datum *name)
+static struct kshape_datum look_up(void *, const struct kshape_datum *name)
 {
 	return *name;
 }

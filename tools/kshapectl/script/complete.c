@@ -47,9 +47,8 @@ static void offer_methods(const struct method *method)
 		offer_text(method->name);
 }
 
-static void offer_variable(const void *entry, VISIT visit, int depth)
+static void offer_variable(const void *entry, VISIT visit, int)
 {
-	(void)depth;
 	if (visit == postorder || visit == leaf)
 		offer(&(*(struct variable *const *)entry)->name);
 }
@@ -86,13 +85,12 @@ static void offer_members(struct script *script, struct value holder)
 }
 
 /* Names are only read, so completing changes nothing. */
-static void gather(struct script *script, const struct kshape_node *unused)
+static void gather(struct script *script, const struct kshape_node *)
 {
 	const char *word = completion.word, *dot = strchr(word, '.');
 	struct kshape_datum first = kshape_bytes(word, dot ? dot - word : 0);
 	struct value holder;
 
-	(void)unused;
 	completion.stem = dot ? strrchr(word, '.') + 1 : word + (*word == '%');
 	if (!dot) {
 		if (*word == '%')
@@ -126,10 +124,8 @@ static char *next_offer(const char *word, int index)
 	return ((char **)offers->data)[offers->size / sizeof(char *)];
 }
 
-static char **complete(const char *word, int start, int end)
+static char **complete(const char *word, int, int)
 {
-	(void)start;
-	(void)end;
 	rl_attempted_completion_over = true;
 	rl_completion_append_character = '\0';
 	return rl_completion_matches(word, next_offer);

@@ -3,10 +3,8 @@
 
 #include "script.h"
 
-static struct kshape_datum any_name(void *context, const struct kshape_datum *name)
+static struct kshape_datum any_name(void *, const struct kshape_datum *)
 {
-	(void)context;
-	(void)name;
 	return kshape_undefined();
 }
 

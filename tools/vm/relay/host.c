@@ -36,9 +36,8 @@ static void on_fatal_signal(int number)
 	_exit(number == SIGALRM ? EXIT_TIMEOUT : 128 + number);
 }
 
-static void on_resize(int number)
+static void on_resize(int)
 {
-	(void)number;
 	resized = true;
 }
 
