@@ -82,7 +82,8 @@ static __always_inline struct kshape_probe kshape_probe_word(const struct kshape
 {
 	u64 hash = kshape_fold(payload ^ hasher->secret.key[0], hasher->secret.key[1]) + len;
 
-	return (struct kshape_probe){ .payload = payload, .meta = kshape_meta(hash, class) };
+	/* With a field left out, GCC 16 keeps the probe whole, and spills it in every lookup. */
+	return (struct kshape_probe){ payload, kshape_meta(hash, class), 0 };
 }
 
 /* Every byte counts.  The last block overlaps the one before, or itself. */

@@ -18,6 +18,7 @@ static struct kshape_probe probe_word(const struct kshape_hasher *hasher, u64 pa
 	return (struct kshape_probe){
 		.payload = payload,
 		.meta = kshape_meta(siphash_2u64(payload, class, &hasher->secret), class),
+		.len = 0,
 	};
 }
 

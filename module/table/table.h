@@ -58,7 +58,7 @@ static __always_inline bool kshape_has_expired(const struct kshape_table *table,
 /* With no length, a probe matches by payload: that finds a long string by its box. */
 static __always_inline struct kshape_probe kshape_probe_of(const struct kshape_table_entry *entry)
 {
-	return (struct kshape_probe){ entry->key, entry->meta };
+	return (struct kshape_probe){ entry->key, entry->meta, 0 };
 }
 
 static inline u32 kshape_table_buckets(const struct kshape_table *table)
