@@ -47,11 +47,11 @@ TEST(every_item_may_straddle_the_window)
 	}
 }
 
+#define SORTS "[{a: 1, b: 2, c: 3}, {x: 1, b: 2}, {a: 1, b: 2, d: 4, c: 5}, {x: 1}, {a: 1, c: 3, b: 2}, {x: 1, b: 2, a: 3}, {}, {a: 1}]"
+
 TEST(objects_of_several_sorts_take_turns)
 {
-	static const char sorts[] =
-		"[{a: 1, b: 2, c: 3}, {x: 1, b: 2}, {a: 1, b: 2, d: 4, c: 5}, {x: 1}, {a: 1, c: 3, b: 2}, {x: 1, b: 2, a: 3}, {}, {a: 1}]";
-	struct kshape_buffer *document = repeated(wire(sorts), 4);
+	struct kshape_buffer *document = repeated(wire(SORTS), 4);
 	struct kshape_store *store = store_of("null");
 
 	CHECK_OK(load(store, document));

@@ -11,7 +11,7 @@
 #define SAVE_MAGIC	"\x89kshape\n"
 
 struct save_header {
-	char magic[sizeof(SAVE_MAGIC) - 1] __attribute__((nonstring));
+	char magic[sizeof(SAVE_MAGIC) - 1];
 	uint32_t version;
 	uint32_t mode;
 	uint32_t uid;

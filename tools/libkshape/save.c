@@ -30,7 +30,6 @@ static int take_snapshot(struct kshape_store *store, struct snapshot *snapshot)
 		return error;
 	snapshot->image_fd = (int)op->result.bits;
 	snapshot->header = (struct save_header){
-		.magic = SAVE_MAGIC,
 		.version = htole32(KSHAPE_SAVE_VERSION),
 		.mode = htole32(stat.mode),
 		.uid = htole32(stat.uid),
@@ -38,6 +37,7 @@ static int take_snapshot(struct kshape_store *store, struct snapshot *snapshot)
 		.max_bytes = htole64(stat.max_bytes),
 		.time_ns = htole64(now),
 	};
+	memcpy(snapshot->header.magic, SAVE_MAGIC, sizeof(snapshot->header.magic));
 	return 0;
 }
 

@@ -8,7 +8,6 @@
 static void check_parts(const char *file, size_t image_size, const struct kshape_saved *saved)
 {
 	struct save_header header = {
-		.magic = SAVE_MAGIC,
 		.version = htole32(saved->version),
 		.mode = htole32(saved->mode),
 		.uid = htole32(saved->uid),
@@ -17,6 +16,7 @@ static void check_parts(const char *file, size_t image_size, const struct kshape
 		.time_ns = htole64(saved->time_ns),
 	};
 
+	memcpy(header.magic, SAVE_MAGIC, sizeof(header.magic));
 	assert(!memcmp(file, &header, sizeof(header)));
 	assert(saved->image == file + sizeof(header) && saved->image_size == image_size);
 	assert(saved->version == KSHAPE_SAVE_VERSION && saved->max_bytes && saved->mode <= 0666);
