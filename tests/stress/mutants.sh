@@ -33,18 +33,21 @@ mutant() {
 	fi
 }
 
+# The duel and the check of histories race to see it.
+lost_update='kernel.c.*subject_in.* not 1000|history of an object is not linearisable'
+
 mutant "without the grace period before a free" debug \
 	module/core/reclaim.c empty_graveyard '/synchronize_rcu/d' \
 	'KASAN: slab-use-after-free'
 mutant "without the lock of an object's slots" kcsan \
 	module/object/change.c kshape_update_slot '/lock_bh/d' \
-	'kernel.c.*subject_in.* not 1000|history of an object is not linearisable'
+	"$lost_update"
 mutant "without the optimised tier's guard on the shape" kcsan \
 	module/exec/fields.c offset_in 's/likely(shape == step->shapes\[0\])/shape/' \
 	'queries.c.*sound_rows is'
 mutant "without the comparison in a compare and set" kcsan \
 	module/object/change.c kshape_update_slot 's/!is_met(.*)$/false)/' \
-	'history of an object is not linearisable'
+	"$lost_update"
 mutant "without the wake-up of watchers" kcsan \
 	module/core/attention.c kshape_wake_watchers '/wake_up/d' \
 	'stack of .* (rally|watcher)'
